@@ -1,0 +1,18 @@
+package io.firn.catalog;
+
+/**
+ * The transactional record of what every table holds. All parts are safe to share between threads;
+ * a failure of the database is CATALOG_UNAVAILABLE.
+ */
+public interface Catalog extends AutoCloseable {
+  Tables tables();
+
+  Writes writes();
+
+  Ledger ledger();
+
+  History history();
+
+  @Override
+  void close();
+}

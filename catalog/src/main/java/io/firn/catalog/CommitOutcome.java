@@ -1,0 +1,21 @@
+package io.firn.catalog;
+
+/** What became of a commit. */
+public sealed interface CommitOutcome {
+  record Applied(long tableVersion) implements CommitOutcome {}
+
+  /** Nothing was changed, so the new files are safe to delete. */
+  record Refused(Reason reason) implements CommitOutcome {}
+
+  /** It may have been applied: keep the files, and submit the same commit again. */
+  record Unknown(Exception cause) implements CommitOutcome {}
+
+  enum Reason {
+    TABLE_DROPPED,
+    LEASE_REVOKED,
+    /** Another writer recorded the same file or idempotency key first. */
+    STALE_PROGRESS,
+    /** A partition to be replaced is no longer live. */
+    INPUT_GONE
+  }
+}

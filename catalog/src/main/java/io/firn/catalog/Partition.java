@@ -1,0 +1,21 @@
+package io.firn.catalog;
+
+import io.firn.core.ZoneMap;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * A committed micropartition.
+ *
+ * @param id unique over all tables, and never reused
+ * @param objectKey empty while the bytes are held inside the catalog
+ * @param typed false if the file has only the fixed columns; its zone map is complete either way
+ */
+public record Partition(
+    long id,
+    Optional<String> objectKey,
+    boolean typed,
+    long rawBytes,
+    long storedBytes,
+    Instant createdAt,
+    ZoneMap zones) {}

@@ -1,0 +1,92 @@
+package io.firn.config;
+
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** Every setting of a server. {@code firn.example.yaml} explains each one and gives its default. */
+public record Settings(
+    Path data,
+    Http http,
+    Limits limits,
+    Inference inference,
+    Ingest ingest,
+    Query query,
+    Maintenance maintenance) {
+
+  public record Http(String host, int port) {}
+
+  /** Input past one of these is refused by the setting's name. */
+  public record Limits(long recordBytes, int nesting, long sqlBytes, long bodyBytes) {}
+
+  /** Caps on typed paths. Values past them stay in raw. */
+  public record Inference(int pathsPerTable, int keysPerObject) {}
+
+  /**
+   * How input is batched and where batches go.
+   *
+   * @param threads how many row groups are parsed and encoded at once
+   * @param memoryBytes input held in memory at once, over all loads
+   * @param partitionBytes input per micropartition
+   * @param rowGroupBytes input per row group, the unit of parallel work
+   * @param inlineBytes a partition stored in fewer bytes than this is committed inside the catalog
+   * @param rawOnlyBytes a batch with less input than this gets no typed columns until it is merged
+   * @param maxInlinePartitions per table; past it, small batches go to the object store
+   * @param inboxSettle how long an inbox file must stay unchanged before it is read
+   * @param inboxCutGrace how long an inbox file may end in mid-record before it counts as failed
+   * @param inboxRescan how often the inbox is listed in case a change went unannounced
+   */
+  public record Ingest(
+      int threads,
+      long memoryBytes,
+      long partitionBytes,
+      long rowGroupBytes,
+      long inlineBytes,
+      long rawOnlyBytes,
+      int maxInlinePartitions,
+      Duration inboxSettle,
+      Duration inboxCutGrace,
+      Duration inboxRescan) {}
+
+  /**
+   * What queries may use.
+   *
+   * @param useTypedColumns false makes every query scan all of raw, to check the optimisations
+   */
+  public record Query(
+      int threads,
+      long memoryBytes,
+      Duration timeout,
+      int maxConcurrent,
+      boolean useTypedColumns) {}
+
+  /**
+   * Background work.
+   *
+   * @param merge false leaves small partitions as they are
+   * @param flushAfter how long rows may stay inside the catalog
+   */
+  public record Maintenance(boolean merge, Duration flushAfter) {}
+
+  public Path inbox() {
+    return data.resolve("inbox");
+  }
+
+  /** The root of the local object store. */
+  public Path store() {
+    return data.resolve("store");
+  }
+
+  /** Copies that can be made again from the catalog or the store. */
+  public Path cache() {
+    return data.resolve("cache");
+  }
+
+  /** Scratch space, emptied at each start. */
+  public Path scratch() {
+    return data.resolve("tmp");
+  }
+
+  public Path catalogFile() {
+    return data.resolve("catalog.db");
+  }
+}

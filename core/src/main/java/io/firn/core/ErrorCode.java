@@ -1,0 +1,44 @@
+package io.firn.core;
+
+/** The stable name of a failure. It decides the HTTP status, and so who is at fault. */
+public enum ErrorCode {
+  BAD_REQUEST(400),
+  INVALID_NAME(400),
+  INVALID_OPTION(400),
+  INVALID_SETTING(400),
+  MALFORMED_INPUT(400),
+  SYNTAX_ERROR(400),
+  INVALID_QUERY(400),
+  UNKNOWN_COLUMN(400),
+  UNKNOWN_FUNCTION(400),
+  CONVERSION_FAILED(400),
+  NOT_SUPPORTED(400),
+  QUERY_CANCELLED(400),
+  QUERY_OUT_OF_MEMORY(400),
+  FORBIDDEN(403),
+  NOT_FOUND(404),
+  UNKNOWN_TABLE(404),
+  METHOD_NOT_ALLOWED(405),
+  QUERY_TIMEOUT(408),
+  TABLE_EXISTS(409),
+  IDEMPOTENCY_CONFLICT(409),
+  CONCURRENT_CHANGE(409),
+  LIMIT_EXCEEDED(413),
+  UNSUPPORTED_FORMAT(415),
+  OVERLOADED(429),
+  INTERNAL(500),
+  NEWER_FORMAT(500),
+  STORAGE_UNAVAILABLE(503),
+  CATALOG_UNAVAILABLE(503),
+  SHUTTING_DOWN(503);
+
+  private final int httpStatus;
+
+  ErrorCode(int httpStatus) {
+    this.httpStatus = httpStatus;
+  }
+
+  public int httpStatus() {
+    return httpStatus;
+  }
+}

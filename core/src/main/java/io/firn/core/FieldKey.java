@@ -1,0 +1,4 @@
+package io.firn.core;
+
+/** One type at one path: what a typed column holds. */
+public record FieldKey(KeyPath path, ValueType type) {}

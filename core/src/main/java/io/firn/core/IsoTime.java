@@ -1,0 +1,140 @@
+package io.firn.core;
+
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.Year;
+
+/**
+ * Recognises the strings that are typed as dates and timestamps, without allocating.
+ *
+ * <p>The forms are {@code YYYY-MM-DD}, alone or followed by {@code T} or a space, {@code HH:MM},
+ * optional {@code :SS} with up to nine fractional digits, and an optional zone: {@code Z}, {@code
+ * +HH}, {@code +HHMM} or {@code +HH:MM}. An instance holds the last result, so each thread needs
+ * its own.
+ */
+public final class IsoTime {
+  public static final long MICROS_PER_DAY = 86_400_000_000L;
+
+  private static final int DATE_LENGTH = 10;
+  private static final int MINUTES_END = 16;
+  private static final int MAX_LENGTH = 35;
+  private static final int INVALID = -1_000_000;
+
+  private long micros;
+  private int extraNanos;
+  private int lastDate = -1;
+  private long lastEpochDay;
+
+  /** Returns DATE, TIMESTAMP or TIMESTAMP_TZ and keeps the value, or VARCHAR for any other text. */
+  public ValueType parse(byte[] text, int start, int end) {
+    int length = end - start;
+    if (length < DATE_LENGTH
+        || length > MAX_LENGTH
+        || text[start + 4] != '-'
+        || text[start + 7] != '-') {
+      return ValueType.VARCHAR;
+    }
+    if (!parseDate(text, start)) {
+      return ValueType.VARCHAR;
+    }
+    micros = lastEpochDay * MICROS_PER_DAY;
+    extraNanos = 0;
+    return length == DATE_LENGTH ? ValueType.DATE : parseTime(text, start, end);
+  }
+
+  /** Microseconds since 1970, rounded down; text with no zone counts as UTC. */
+  public long micros() {
+    return micros;
+  }
+
+  /** The 0 to 999 nanoseconds that {@link #micros} leaves out. */
+  public int extraNanos() {
+    return extraNanos;
+  }
+
+  private boolean parseDate(byte[] text, int start) {
+    int century = twoDigits(text, start);
+    int yearOfCentury = twoDigits(text, start + 2);
+    int month = twoDigits(text, start + 5);
+    int day = twoDigits(text, start + 8);
+    if ((century | yearOfCentury | month | day) < 0) {
+      return false;
+    }
+    int year = century * 100 + yearOfCentury;
+    int date = (year * 100 + month) * 100 + day;
+    if (date != lastDate) {
+      if (year < 1
+          || month < 1
+          || month > 12
+          || day < 1
+          || day > Month.of(month).length(Year.isLeap(year))) {
+        return false;
+      }
+      lastDate = date;
+      lastEpochDay = LocalDate.of(year, month, day).toEpochDay();
+    }
+    return true;
+  }
+
+  private ValueType parseTime(byte[] text, int start, int end) {
+    byte separator = text[start + DATE_LENGTH];
+    if (end - start < MINUTES_END
+        || (separator != 'T' && separator != ' ')
+        || text[start + 13] != ':') {
+      return ValueType.VARCHAR;
+    }
+    int hour = twoDigits(text, start + 11);
+    int minute = twoDigits(text, start + 14);
+    int second = 0;
+    int nanos = 0;
+    int at = start + MINUTES_END;
+    if (at + 3 <= end && text[at] == ':') {
+      second = twoDigits(text, at + 1);
+      at += 3;
+      if (at + 1 < end && text[at] == '.' && isDigit(text[at + 1])) {
+        at++;
+        for (int scale = 100_000_000; scale > 0 && at < end && isDigit(text[at]); scale /= 10) {
+          nanos += (text[at++] - '0') * scale;
+        }
+      }
+    }
+    int zoneMinutes = at == end ? 0 : zoneMinutes(text, at, end);
+    if ((hour | minute | second) < 0
+        || hour > 23
+        || minute > 59
+        || second > 59
+        || zoneMinutes == INVALID) {
+      return ValueType.VARCHAR;
+    }
+    micros += ((hour * 60L + minute - zoneMinutes) * 60 + second) * 1_000_000 + nanos / 1000;
+    extraNanos = nanos % 1000;
+    return at == end ? ValueType.TIMESTAMP : ValueType.TIMESTAMP_TZ;
+  }
+
+  private static int zoneMinutes(byte[] text, int at, int end) {
+    int length = end - at;
+    if (length == 1) {
+      return text[at] == 'Z' ? 0 : INVALID;
+    }
+    boolean signed = text[at] == '+' || text[at] == '-';
+    if (!signed || !(length == 3 || length == 5 || (length == 6 && text[at + 3] == ':'))) {
+      return INVALID;
+    }
+    int hours = twoDigits(text, at + 1);
+    int minutes = length == 3 ? 0 : twoDigits(text, end - 2);
+    if ((hours | minutes) < 0 || hours > 18 || minutes > 59) {
+      return INVALID;
+    }
+    return (text[at] == '-' ? -1 : 1) * (hours * 60 + minutes);
+  }
+
+  private static int twoDigits(byte[] text, int at) {
+    return isDigit(text[at]) && isDigit(text[at + 1])
+        ? (text[at] - '0') * 10 + (text[at + 1] - '0')
+        : INVALID;
+  }
+
+  private static boolean isDigit(byte character) {
+    return character >= '0' && character <= '9';
+  }
+}
