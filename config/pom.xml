@@ -19,12 +19,25 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <!-- The annotated example is also the source of the defaults. -->
+      <resource>
+        <directory>${project.basedir}</directory>
+        <targetPath>io/firn/config</targetPath>
+        <includes>
+          <include>firn.example.yaml</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -1,0 +1,71 @@
+# Every setting of a Firn server, at its default. Copy what you want to change into a file and run
+#   firn serve --config FILE
+# The environment overrides the file (query.timeout is FIRN_QUERY_TIMEOUT), and flags override both.
+# Sizes are binary: B, KB, MB, GB, TB. Durations: ms, s, m, h, d.
+
+# The folder for the inbox, the catalog and the tables. Relative to the working directory.
+data: firn-data
+
+http:
+  # The loopback address to listen on.
+  host: 127.0.0.1
+  # 0 picks a free port.
+  port: 8484
+
+# Input past a limit is refused with the setting's name.
+limits:
+  # One record.
+  record_bytes: 128MB
+  # Objects and arrays inside one another.
+  nesting: 1000
+  # The text of one statement.
+  sql_bytes: 1MB
+  # One HTTP body, after decompression.
+  body_bytes: 10GB
+
+# Caps on typed paths. Values past them stay in the raw JSON and can still be queried.
+inference:
+  paths_per_table: 1024
+  # Keeps a map keyed by ids from using up the table's paths. A record's root may instead take
+  # three quarters of paths_per_table.
+  keys_per_object: 256
+
+ingest:
+  # Row groups parsed and encoded at once. auto: one per core.
+  threads: auto
+  # Input held in memory at once, over all loads.
+  memory_bytes: 256MB
+  # Input per micropartition.
+  partition_bytes: 128MB
+  # Input per row group, the unit of parallel work.
+  row_group_bytes: 32MB
+  # A partition stored in fewer bytes than this is committed inside the catalog.
+  inline_bytes: 256KB
+  # A batch with less input than this gets no typed columns until it is merged.
+  raw_only_bytes: 32KB
+  # Partitions of one table inside the catalog. Past it, small batches go to the object store.
+  max_inline_partitions: 512
+  # How long an inbox file must stay unchanged before it is read.
+  inbox_settle: 25ms
+  # How long an inbox file may end in mid-record before it counts as failed.
+  inbox_cut_grace: 5s
+  # How often the inbox is listed, in case a change went unannounced.
+  inbox_rescan: 30s
+
+query:
+  # auto: one per core.
+  threads: auto
+  # For all running queries together. auto: half of the machine's memory, at most 4GB.
+  memory_bytes: auto
+  # A query that runs longer is cancelled.
+  timeout: 5m
+  # Queries running at once.
+  max_concurrent: 16
+  # false makes every query scan all of the raw JSON, to check that answers stay the same.
+  use_typed_columns: true
+
+maintenance:
+  # false leaves small partitions as they are.
+  merge: true
+  # How long rows may stay inside the catalog before they are written to the object store.
+  flush_after: 30s
