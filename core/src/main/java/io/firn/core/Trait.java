@@ -17,5 +17,10 @@ public enum Trait {
   /** BIGINT: beyond 2^53, so a DOUBLE cannot hold it. Dates and timestamps: outside 1678-2261. */
   WIDE,
   /** OBJECT: has a key past the caps, which is in no column and not in the schema. */
-  OPEN
+  OPEN,
+  /**
+   * OBJECT: turned a key away for lack of room. It never gains another path, whatever the caps are
+   * later, because earlier rows were not inspected for it. Always comes with OPEN.
+   */
+  FULL
 }
