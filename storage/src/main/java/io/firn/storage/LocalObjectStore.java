@@ -1,0 +1,157 @@
+package io.firn.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+
+/** Objects as files below one folder, which belongs to one process at a time. */
+public final class LocalObjectStore implements ObjectStore {
+  /** No key can end like this, so an upload never collides with an object. */
+  private static final String UNFINISHED = "~";
+
+  private static final Pattern KEY = Pattern.compile("[\\w=-][\\w.=-]*+(?:/[\\w=-][\\w.=-]*+)*+");
+
+  private final Path root;
+
+  /** Keeps a folder from being removed as empty while a file is being created in it. */
+  private final Object folderLock = new Object();
+
+  public LocalObjectStore(Path root) {
+    this.root = root.toAbsolutePath().normalize();
+  }
+
+  /** Where the object is, or would be. */
+  public Path localPath(String key) {
+    if (!KEY.matcher(key).matches()) {
+      throw new IllegalArgumentException("Not an object key: '" + key + "'");
+    }
+    return root.resolve(key);
+  }
+
+  @Override
+  public Upload create(String key) {
+    Path target = localPath(key);
+    try {
+      synchronized (folderLock) {
+        createFolderDurably(folderOf(target));
+        return new LocalUpload(unfinished(target), target);
+      }
+    } catch (IOException e) {
+      throw failure("write", target, e);
+    }
+  }
+
+  @Override
+  public InputStream read(String key) {
+    Path file = localPath(key);
+    try {
+      return Files.newInputStream(file);
+    } catch (IOException e) {
+      throw failure("read", file, e);
+    }
+  }
+
+  @Override
+  public List<String> list(String prefix) {
+    int slash = prefix.lastIndexOf('/');
+    Path folder = slash < 0 ? root : localPath(prefix.substring(0, slash));
+    KeyFinder finder = new KeyFinder();
+    try {
+      // The dot makes the walk enter a root that is a symbolic link.
+      Files.walkFileTree(folder.resolve("."), finder);
+    } catch (IOException e) {
+      throw failure("list", folder, e);
+    }
+    return finder.keys.stream().filter(key -> key.startsWith(prefix)).toList();
+  }
+
+  @Override
+  public void delete(String key) {
+    Path file = localPath(key);
+    try {
+      Files.deleteIfExists(unfinished(file));
+      Files.deleteIfExists(file);
+      removeIfEmpty(folderOf(file));
+    } catch (IOException e) {
+      throw failure("delete", file, e);
+    }
+  }
+
+  private void removeIfEmpty(Path folder) throws IOException {
+    synchronized (folderLock) {
+      try {
+        if (!folder.equals(root) && !Files.isSymbolicLink(folder)) {
+          Files.deleteIfExists(folder);
+        }
+      } catch (DirectoryNotEmptyException expected) {
+        // It goes with its last object.
+      }
+    }
+  }
+
+  private static void createFolderDurably(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      createFolderDurably(folderOf(folder));
+      Files.createDirectories(folder);
+      syncFolder(folderOf(folder));
+    }
+  }
+
+  static void syncFolder(Path folder) throws IOException {
+    try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
+      channel.force(true);
+    }
+  }
+
+  static Path folderOf(Path path) {
+    return requireNonNull(path.getParent());
+  }
+
+  static FirnException failure(String verb, Path path, Throwable cause) {
+    return new FirnException(
+        ErrorCode.STORAGE_UNAVAILABLE, "Cannot " + verb + " " + path + ": " + cause, cause);
+  }
+
+  private static Path unfinished(Path file) {
+    return file.resolveSibling(file.getFileName() + UNFINISHED);
+  }
+
+  /** Passes over files that vanish during the walk, and names that are not keys. */
+  private final class KeyFinder extends SimpleFileVisitor<Path> {
+    final Set<String> keys = new TreeSet<>();
+
+    @Override
+    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+      String name = root.relativize(file.normalize()).toString();
+      String key = name.endsWith(UNFINISHED) ? name.substring(0, name.length() - 1) : name;
+      if (attributes.isRegularFile() && KEY.matcher(key).matches()) {
+        keys.add(key);
+      }
+      return FileVisitResult.CONTINUE;
+    }
+
+    @Override
+    public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
+      if (failure instanceof NoSuchFileException) {
+        return FileVisitResult.CONTINUE;
+      }
+      throw failure;
+    }
+  }
+}
