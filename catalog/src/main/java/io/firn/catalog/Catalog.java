@@ -13,6 +13,8 @@ public interface Catalog extends AutoCloseable {
 
   History history();
 
+  Upkeep upkeep();
+
   @Override
   void close();
 }

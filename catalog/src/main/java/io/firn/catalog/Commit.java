@@ -10,6 +10,8 @@ public sealed interface Commit {
 
   Table table();
 
+  List<NewPartition> added();
+
   /**
    * New rows with the progress that they represent. The schema's counts and traits grow by the
    * partitions' zone maps.

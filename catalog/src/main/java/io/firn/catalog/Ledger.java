@@ -9,6 +9,8 @@ import java.util.Optional;
 /** What each table has already taken from its sources. */
 public interface Ledger {
   /**
+   * What is known of one file.
+   *
    * @param revision rises with each commit about the file; 0 for a file never seen
    * @param contents everything ever loaded from it, oldest first
    */

@@ -1,0 +1,28 @@
+package io.firn.catalog;
+
+import org.jdbi.v3.core.Handle;
+
+/** The catalog's sequences. The names are stored. */
+enum Counter {
+  TABLE,
+  LOAD,
+  PARTITION,
+  SEGMENT,
+  LEASE,
+  /** Raised by each transaction that retires data; its row lock puts them in commit order. */
+  EPOCH;
+
+  /** The first of {@code count} new values. */
+  long take(Handle handle, long count) {
+    String sql =
+        "UPDATE counters SET last_value = last_value + ? WHERE name = ? RETURNING last_value";
+    return handle.select(sql, count, name()).mapTo(long.class).one() - count + 1;
+  }
+
+  long last(Handle handle) {
+    return handle
+        .select("SELECT last_value FROM counters WHERE name = ?", name())
+        .mapTo(long.class)
+        .one();
+  }
+}

@@ -1,0 +1,173 @@
+package io.firn.catalog;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.ObjectArrays;
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool;
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
+/**
+ * Connections to the catalog's database. Nothing built on it needs more than READ COMMITTED:
+ * writers take row locks, and readers filter by table version.
+ */
+final class Database implements AutoCloseable {
+  /** The most values that go into one IN list. */
+  static final int LIST_SIZE = 500;
+
+  private static final int DELETED_ROWS = 2000;
+  private static final int READERS = 8;
+  private static final int BUSY_MILLIS = 30_000;
+  private static final int KEPT_LOG_BYTES = 16 << 20;
+
+  /** The column types that differ between databases. */
+  record TypeNames(String bytes, String id) {
+    /** An INTEGER key has 64 bits in SQLite, and needs no index of its own. */
+    static final TypeNames SQLITE = new TypeNames("BLOB", "INTEGER");
+  }
+
+  interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  private final HikariDataSource readPool;
+  private final HikariDataSource writePool;
+  private final Jdbi reader;
+  private final Jdbi writer;
+  private final TypeNames typeNames;
+
+  Database(DataSource reads, DataSource writes, int writers, TypeNames typeNames) {
+    this.readPool = pool("firn-catalog-read", reads, READERS);
+    this.writePool = pool("firn-catalog-write", writes, writers);
+    this.reader = Jdbi.create(readPool);
+    this.writer = Jdbi.create(writePool);
+    this.typeNames = typeNames;
+  }
+
+  /** SQLite has one writer at a time, and waiting for a pool is quicker than its busy loop. */
+  static Database sqlite(Path file) {
+    try {
+      return new Database(
+          sqliteSource(file, SQLiteConfig.TransactionMode.DEFERRED),
+          sqliteSource(file, SQLiteConfig.TransactionMode.IMMEDIATE),
+          1,
+          TypeNames.SQLITE);
+    } catch (HikariPool.PoolInitializationException e) {
+      throw new FirnException(
+          ErrorCode.CATALOG_UNAVAILABLE,
+          "Cannot open the catalog " + file + ": " + Throwables.getRootCause(e).getMessage(),
+          e);
+    }
+  }
+
+  <T> T read(Function<Handle, T> work) {
+    try {
+      return reader.withHandle(work::apply);
+    } catch (JdbiException e) {
+      throw unavailable(e);
+    }
+  }
+
+  /** A lookup in plain JDBC, for the few that every request makes. */
+  <T> Optional<T> readRow(String sql, Object key, RowReader<T> rowReader) {
+    try (Connection connection = readPool.getConnection();
+        PreparedStatement statement = connection.prepareStatement(sql)) {
+      statement.setObject(1, key);
+      try (ResultSet row = statement.executeQuery()) {
+        return row.next() ? Optional.of(rowReader.read(row)) : Optional.empty();
+      }
+    } catch (SQLException e) {
+      throw unavailable(e);
+    }
+  }
+
+  /** Runs one durable transaction, which any exception rolls back. */
+  <T> T write(Function<Handle, T> work) {
+    try {
+      return writer.inTransaction(work::apply);
+    } catch (JdbiException e) {
+      throw unavailable(e);
+    }
+  }
+
+  void change(Consumer<Handle> work) {
+    write(
+        handle -> {
+          work.accept(handle);
+          return true;
+        });
+  }
+
+  /** Deletes the rows that meet a condition, in transactions short enough to hold up no commit. */
+  void deleteInBatches(String table, String primaryKey, String condition, Object... values) {
+    // The outer condition is checked again under the row's lock, in case the row has just changed.
+    String sql =
+        "DELETE FROM %1$s WHERE (%2$s) IN (SELECT %2$s FROM %1$s WHERE %3$s LIMIT %4$d) AND (%3$s) IS TRUE"
+            .formatted(table, primaryKey, condition, DELETED_ROWS);
+    Object[] twice = ObjectArrays.concat(values, values, Object.class);
+    int deleted;
+    do {
+      deleted = write(handle -> handle.execute(sql, twice));
+    } while (deleted == DELETED_ROWS);
+  }
+
+  DataSource dataSource() {
+    return readPool;
+  }
+
+  TypeNames typeNames() {
+    return typeNames;
+  }
+
+  @Override
+  public void close() {
+    readPool.close();
+    writePool.close();
+  }
+
+  /** Names the root cause only: Jdbi's own message holds the statement and its values. */
+  static FirnException unavailable(Exception cause) {
+    return new FirnException(
+        ErrorCode.CATALOG_UNAVAILABLE,
+        "The catalog is unavailable: " + Throwables.getRootCause(cause).getMessage(),
+        cause);
+  }
+
+  private static DataSource sqliteSource(Path file, SQLiteConfig.TransactionMode mode) {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+    config.enableFullSync(true);
+    config.setJournalSizeLimit(KEPT_LOG_BYTES);
+    config.setBusyTimeout(BUSY_MILLIS);
+    config.setTransactionMode(mode);
+    config.setGetGeneratedKeys(false);
+    SQLiteDataSource source = new SQLiteDataSource(config);
+    source.setUrl("jdbc:sqlite:" + file.toAbsolutePath().toUri());
+    return source;
+  }
+
+  private static HikariDataSource pool(String name, DataSource source, int size) {
+    HikariConfig config = new HikariConfig();
+    config.setPoolName(name);
+    config.setDataSource(source);
+    config.setMaximumPoolSize(size);
+    config.setMinimumIdle(1);
+    return new HikariDataSource(config);
+  }
+}

@@ -1,0 +1,68 @@
+package io.firn.catalog;
+
+import io.firn.core.RowOrigin;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+
+/** A {@link Load} as the columns of {@code loads}. */
+final class LoadRows {
+  static final String COLUMNS =
+      "id, started_at, file_name, status, change_kind, finished_at, input_bytes, rows_loaded,"
+          + " rows_rejected, first_error, record_path";
+
+  private LoadRows() {}
+
+  /** In plain JDBC, since a busy table has tens of thousands of loads a second. */
+  static void insert(Handle handle, Table table, List<Commit.FinishedLoad> loads) {
+    String sql =
+        "INSERT INTO loads (" + COLUMNS + ", table_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    try (PreparedStatement insert = handle.getConnection().prepareStatement(sql)) {
+      for (Commit.FinishedLoad finished : loads) {
+        Load load = finished.load();
+        insert.setLong(1, load.origin().loadId());
+        insert.setLong(2, load.origin().loadTimeMicros());
+        insert.setBytes(3, StoredText.encode(Optional.ofNullable(load.origin().fileName())));
+        insert.setString(4, load.status().name());
+        insert.setString(5, load.change().name());
+        insert.setObject(6, load.finishedAt().map(Micros::of).orElse(null), Types.BIGINT);
+        insert.setLong(7, load.inputBytes());
+        insert.setLong(8, load.rowsLoaded());
+        insert.setLong(9, load.rowsRejected());
+        insert.setBytes(10, StoredText.encode(load.firstError()));
+        insert.setBytes(11, StoredText.encode(load.recordPath()));
+        insert.setLong(12, table.id());
+        insert.addBatch();
+      }
+      insert.executeBatch();
+    } catch (SQLException e) {
+      throw Database.unavailable(e);
+    }
+  }
+
+  static Load read(ResultSet row) throws SQLException {
+    long finishedAt = row.getLong("finished_at");
+    boolean finished = !row.wasNull();
+    return new Load(
+        readOrigin(row),
+        Load.Status.valueOf(row.getString("status")),
+        Load.Change.valueOf(row.getString("change_kind")),
+        finished ? Optional.of(Micros.toInstant(finishedAt)) : Optional.empty(),
+        row.getLong("input_bytes"),
+        row.getLong("rows_loaded"),
+        row.getLong("rows_rejected"),
+        StoredText.readOptional(row, "first_error"),
+        StoredText.readOptional(row, "record_path"));
+  }
+
+  static RowOrigin readOrigin(ResultSet row) throws SQLException {
+    return new RowOrigin(
+        row.getLong("id"),
+        row.getLong("started_at"),
+        StoredText.readOptional(row, "file_name").orElse(null));
+  }
+}

@@ -1,0 +1,27 @@
+package io.firn.catalog;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/** Times as the catalog stores them: microseconds since 1970. */
+final class Micros {
+  private Micros() {}
+
+  static long of(Instant instant) {
+    return instant.getEpochSecond() * 1_000_000 + instant.getNano() / 1000;
+  }
+
+  static long now(Clock clock) {
+    return of(clock.instant());
+  }
+
+  static long ago(Clock clock, Duration age) {
+    return of(clock.instant().minus(age));
+  }
+
+  static Instant toInstant(long micros) {
+    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+  }
+}

@@ -1,0 +1,183 @@
+package io.firn.catalog;
+
+import io.firn.storage.ObjectStore;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Collects replaced partitions and dropped tables. The transaction that forgets an object queues it
+ * for deletion, so a crash neither leaks a file nor leaves a row without one.
+ */
+final class RetiredData {
+  /** The tables whose rows go with a dropped table, each with the rest of its primary key. */
+  private static final Map<String, String> OWNED_ROWS =
+      Map.of(
+          "fields", "id",
+          "loads", "id",
+          "running_loads", "id",
+          "reject_batches", "load_id, ordinal",
+          "source_files", "url_hash",
+          "source_file_contents", "url_hash, revision",
+          "answered_requests", "key_hash");
+
+  private record Retirement(long tableId, long epoch, boolean dropped) {}
+
+  private final Database database;
+  private final ObjectStore store;
+  private final Leases leases;
+  private final Readers readers;
+  private final TableStates states;
+
+  RetiredData(
+      Database database, ObjectStore store, Leases leases, Readers readers, TableStates states) {
+    this.database = database;
+    this.store = store;
+    this.leases = leases;
+    this.readers = readers;
+    this.states = states;
+  }
+
+  boolean collect() {
+    // The epoch comes first: a process that starts later cannot read what was retired by then.
+    long epoch = database.read(Counter.EPOCH::last);
+    readers.advance(epoch);
+    long limit = Math.min(epoch, database.read(leases::othersHorizon));
+    boolean waiting = false;
+    for (Retirement retirement : database.read(RetiredData::lastRetirements)) {
+      long tableId = retirement.tableId();
+      long horizon = Math.min(limit, readers.horizon(id -> id == tableId));
+      waiting |= retirement.epoch() > horizon;
+      if (!retirement.dropped()) {
+        catchUpCache(tableId);
+        forgetPartitions(tableId, "end_version IS NOT NULL AND retired_epoch <= " + horizon);
+      } else if (retirement.epoch() <= horizon) {
+        forgetTable(tableId);
+      }
+    }
+    deletePendingObjects();
+    return waiting;
+  }
+
+  private static List<Retirement> lastRetirements(Handle handle) {
+    return handle
+        .select(
+            """
+            SELECT table_id, max(retired_epoch), FALSE FROM table_partitions
+            WHERE end_version IS NOT NULL GROUP BY table_id
+            UNION ALL
+            SELECT id, retired_epoch, TRUE FROM tables WHERE retired_epoch IS NOT NULL""")
+        .map((row, context) -> new Retirement(row.getLong(1), row.getLong(2), row.getBoolean(3)))
+        .list();
+  }
+
+  /** A cached state that misses an ending has to be read again in full. */
+  private void catchUpCache(long tableId) {
+    if (states.isCached(tableId)) {
+      Readers.Pin pin = readers.pin(tableId);
+      try {
+        states.latest(tableId);
+      } finally {
+        readers.release(pin);
+      }
+    }
+  }
+
+  private void forgetPartitions(long tableId, String condition) {
+    String sql =
+        "SELECT partition_id FROM table_partitions WHERE table_id = ? AND "
+            + condition
+            + " LIMIT ?";
+    while (true) {
+      List<Long> ids =
+          database.read(
+              handle -> handle.select(sql, tableId, Database.LIST_SIZE).mapTo(long.class).list());
+      if (ids.isEmpty()) {
+        return;
+      }
+      database.change(handle -> forgetPartitions(handle, tableId, ids));
+    }
+  }
+
+  private static void forgetPartitions(Handle handle, long tableId, List<Long> ids) {
+    handle
+        .createUpdate(
+            "DELETE FROM table_partitions WHERE partition_id IN (<ids>) AND table_id + 0 = :table")
+        .bind("table", tableId)
+        .bindList("ids", ids)
+        .execute();
+    String unshared =
+        " FROM partitions WHERE id IN (<ids>)"
+            + " AND NOT EXISTS (SELECT 1 FROM table_partitions WHERE partition_id = partitions.id)";
+    List<Long> segmentIds =
+        handle
+            .createQuery("SELECT DISTINCT segment_id" + unshared + " AND segment_id IS NOT NULL")
+            .bindList("ids", ids)
+            .mapTo(long.class)
+            .list();
+    for (String sql :
+        List.of(
+            "INSERT INTO pending_deletes SELECT object_key"
+                + unshared
+                + " AND object_key IS NOT NULL",
+            "DELETE FROM partition_contents WHERE partition_id IN (SELECT id" + unshared + ")",
+            "DELETE" + unshared)) {
+      handle.createUpdate(sql).bindList("ids", ids).execute();
+    }
+    for (long id : segmentIds) {
+      String sql =
+          "DELETE FROM zone_segments WHERE id = ? AND NOT EXISTS (SELECT 1 FROM partitions WHERE segment_id = ?)";
+      if (handle.execute(sql, id, id) == 1) {
+        handle.execute("DELETE FROM zone_segment_columns WHERE segment_id = ?", id);
+      }
+    }
+  }
+
+  private void forgetTable(long tableId) {
+    forgetPartitions(tableId, "TRUE");
+    database.change(
+        handle -> {
+          String stored = " FROM reject_batches WHERE table_id = ? AND object_key IS NOT NULL";
+          handle.execute("INSERT INTO pending_deletes SELECT object_key" + stored, tableId);
+          handle.execute("DELETE" + stored, tableId);
+        });
+    OWNED_ROWS.forEach(
+        (rows, key) -> database.deleteInBatches(rows, "table_id, " + key, "table_id = ?", tableId));
+    database.change(
+        handle -> {
+          handle.execute(
+              "UPDATE tables SET retired_epoch = NULL, field_totals = ? WHERE id = ?",
+              new FieldTotals().encode(),
+              tableId);
+          handle.execute(
+              """
+              DELETE FROM tables WHERE id < ? AND dropped_at IS NOT NULL AND retired_epoch IS NULL
+                AND name_hash = (SELECT name_hash FROM tables WHERE id = ?)""",
+              tableId,
+              tableId);
+        });
+    states.forget(tableId);
+  }
+
+  private void deletePendingObjects() {
+    while (true) {
+      List<String> keys =
+          database.read(
+              handle ->
+                  handle
+                      .select("SELECT object_key FROM pending_deletes LIMIT ?", Database.LIST_SIZE)
+                      .mapTo(String.class)
+                      .list());
+      if (keys.isEmpty()) {
+        return;
+      }
+      keys.forEach(store::delete);
+      database.change(
+          handle ->
+              handle
+                  .createUpdate("DELETE FROM pending_deletes WHERE object_key IN (<keys>)")
+                  .bindList("keys", keys)
+                  .execute());
+    }
+  }
+}

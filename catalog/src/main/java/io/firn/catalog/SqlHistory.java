@@ -1,0 +1,102 @@
+package io.firn.catalog;
+
+import io.firn.core.RowOrigin;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Reads history a page at a time, so that a slow consumer holds no connection. */
+final class SqlHistory implements History {
+  private static final int PAGE = 1000;
+
+  private final Database database;
+  private final RejectBatches rejects;
+
+  SqlHistory(Database database, RejectBatches rejects) {
+    this.database = database;
+    this.rejects = rejects;
+  }
+
+  @Override
+  public void loads(Table table, Consumer<Load> consumer) {
+    String sql =
+        "SELECT "
+            + LoadRows.COLUMNS
+            + """
+             FROM loads WHERE table_id = :table AND id > :after
+            UNION ALL
+            SELECT id, started_at, file_name, 'LOAD_IN_PROGRESS', 'NEW', NULL, 0, 0, 0, NULL, NULL
+            FROM running_loads WHERE table_id = :table AND id > :after
+            ORDER BY id LIMIT :page""";
+    forEachByLoadId(sql, table, LoadRows::read, Load::origin, consumer);
+  }
+
+  @Override
+  public void rejects(Table table, Consumer<RejectedRecord> consumer) {
+    String sql =
+        """
+        SELECT id, started_at, file_name
+        FROM reject_batches r JOIN loads l ON l.table_id = r.table_id AND id = load_id
+        WHERE r.table_id = :table AND load_id > :after AND ordinal = 0
+        ORDER BY load_id LIMIT :page""";
+    forEachByLoadId(
+        sql,
+        table,
+        LoadRows::readOrigin,
+        origin -> origin,
+        origin ->
+            rejects.read(
+                table,
+                origin.loadId(),
+                reject -> {
+                  consumer.accept(new RejectedRecord(origin, reject));
+                  return true;
+                }));
+  }
+
+  @Override
+  public void schemaChanges(Table table, Consumer<SchemaChange> consumer) {
+    String sql =
+        """
+        SELECT path, value_type, first_version, first_load_id AS id, started_at, file_name
+        FROM fields f LEFT JOIN loads l ON l.table_id = f.table_id AND l.id = first_load_id
+        WHERE f.table_id = ? AND first_version IS NOT NULL
+        ORDER BY first_version, f.id""";
+    database
+        .read(
+            handle ->
+                handle
+                    .select(sql, table.id())
+                    .map(
+                        (row, context) ->
+                            new SchemaChange(
+                                FieldIds.readKey(row),
+                                row.getLong("first_version"),
+                                LoadRows.readOrigin(row)))
+                    .list())
+        .forEach(consumer);
+  }
+
+  private <T> void forEachByLoadId(
+      String sql,
+      Table table,
+      Database.RowReader<T> reader,
+      Function<T, RowOrigin> origin,
+      Consumer<T> consumer) {
+    List<T> page = List.of();
+    do {
+      long after = page.isEmpty() ? Long.MIN_VALUE : origin.apply(page.get(PAGE - 1)).loadId();
+      page =
+          database.read(
+              handle ->
+                  handle
+                      .createQuery(sql)
+                      .bind("table", table.id())
+                      .bind("after", after)
+                      .bind("page", PAGE)
+                      .map((row, context) -> reader.read(row))
+                      .list());
+      page.forEach(consumer);
+    } while (page.size() == PAGE);
+  }
+}

@@ -1,0 +1,209 @@
+package io.firn.catalog;
+
+import com.google.common.collect.Lists;
+import io.firn.core.Reject;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+
+/** Reads and records the files and idempotency keys that tables have seen. */
+final class SqlLedger implements Ledger {
+  static final Duration KEY_LIFETIME = Duration.ofDays(7);
+
+  private static final int ANSWER_REJECTS = 100;
+
+  /** An answer stops short once its rejects have this much text. */
+  private static final long ANSWER_CHARACTERS = 4 << 20;
+
+  private final Database database;
+  private final RejectBatches rejects;
+  private final Clock clock;
+
+  SqlLedger(Database database, RejectBatches rejects, Clock clock) {
+    this.database = database;
+    this.rejects = rejects;
+    this.clock = clock;
+  }
+
+  @Override
+  public Map<String, FileEntry> files(Table table, Collection<String> urls) {
+    Map<String, FileEntry> entries = new HashMap<>();
+    for (List<String> some :
+        Lists.partition(urls.stream().distinct().toList(), Database.LIST_SIZE)) {
+      entries.putAll(
+          database.read(
+              handle ->
+                  handle
+                      .createQuery(
+                          """
+                          SELECT url, f.revision, stamp, load_id, continues_load_id, record_count,
+                            fingerprint, first_record_hash
+                          FROM source_files f LEFT JOIN source_file_contents c
+                            ON c.table_id = f.table_id AND c.url_hash = f.url_hash
+                          WHERE f.table_id = :table AND f.url_hash IN (<hashes>)
+                          ORDER BY c.revision""")
+                      .bind("table", table.id())
+                      .bindList("hashes", Lists.transform(some, StoredText::hash))
+                      .scanResultSet((rows, context) -> readFiles(rows.get()))));
+    }
+    return entries;
+  }
+
+  @Override
+  public Optional<Answer> answer(Table table, String idempotencyKey) {
+    record Earlier(String bodyHash, Load load) {}
+    return database
+        .read(
+            handle ->
+                handle
+                    .select(
+                        "SELECT body_hash, "
+                            + LoadRows.COLUMNS
+                            + " FROM answered_requests a JOIN loads l ON l.table_id = a.table_id AND id = load_id"
+                            + " WHERE a.table_id = ? AND key_hash = ? AND answered_at >= ?",
+                        table.id(),
+                        StoredText.hash(idempotencyKey),
+                        Micros.ago(clock, KEY_LIFETIME))
+                    .map(
+                        (row, context) ->
+                            new Earlier(StoredText.read(row, "body_hash"), LoadRows.read(row)))
+                    .findOne())
+        .map(
+            earlier ->
+                new Answer(
+                    earlier.bodyHash(), earlier.load(), firstRejects(table, earlier.load())));
+  }
+
+  /** Returns false if any of it is stale, and the transaction must then be rolled back. */
+  static boolean record(Handle handle, Table table, List<Progress> progress, Clock clock) {
+    List<Progress.FileSeen> files = only(Progress.FileSeen.class, progress);
+    List<Progress.RequestAnswered> requests = only(Progress.RequestAnswered.class, progress);
+    return (files.isEmpty() || recordFiles(handle, table, files))
+        && (requests.isEmpty() || recordRequests(handle, table, requests, clock));
+  }
+
+  private static boolean recordFiles(Handle handle, Table table, List<Progress.FileSeen> files) {
+    PreparedBatch revisions =
+        handle.prepareBatch(
+            """
+            INSERT INTO source_files (table_id, url_hash, url, revision, stamp)
+            SELECT :table, :hash, :url, :seen + 1, :stamp
+            WHERE :seen = coalesce(
+              (SELECT revision FROM source_files WHERE table_id = :table AND url_hash = :hash), 0)
+            ON CONFLICT (table_id, url_hash)
+            DO UPDATE SET revision = excluded.revision, stamp = excluded.stamp""");
+    PreparedBatch contents =
+        handle.prepareBatch(
+            """
+            INSERT INTO source_file_contents (table_id, url_hash, revision, load_id, continues_load_id,
+              record_count, fingerprint, first_record_hash)
+            VALUES (?, ?, ?, ?, nullif(?, -1), ?, ?, ?)""");
+    for (Progress.FileSeen file : files) {
+      byte[] hash = StoredText.hash(file.url());
+      revisions
+          .bind("table", table.id())
+          .bind("hash", hash)
+          .bind("url", StoredText.encode(file.url()))
+          .bind("seen", file.seenRevision())
+          .bind("stamp", StoredText.encode(file.stamp()))
+          .add();
+      file.content()
+          .ifPresent(
+              content ->
+                  contents.add(
+                      table.id(),
+                      hash,
+                      file.seenRevision() + 1,
+                      content.loadId(),
+                      content.continuesLoadId().orElse(-1),
+                      content.records(),
+                      content.fingerprint(),
+                      content.firstRecordHash()));
+    }
+    return changesARowEach(revisions) && changesARowEach(contents);
+  }
+
+  private static boolean recordRequests(
+      Handle handle, Table table, List<Progress.RequestAnswered> requests, Clock clock) {
+    PreparedBatch batch =
+        handle.prepareBatch(
+            """
+            INSERT INTO answered_requests (table_id, key_hash, body_hash, load_id, answered_at)
+            VALUES (?, ?, ?, ?, ?)
+            ON CONFLICT (table_id, key_hash) DO UPDATE
+            SET body_hash = excluded.body_hash, load_id = excluded.load_id, answered_at = excluded.answered_at
+            WHERE answered_requests.answered_at < ?""");
+    for (Progress.RequestAnswered request : requests) {
+      batch.add(
+          table.id(),
+          StoredText.hash(request.idempotencyKey()),
+          StoredText.encode(request.bodyHash()),
+          request.loadId(),
+          Micros.now(clock),
+          Micros.ago(clock, KEY_LIFETIME));
+    }
+    return changesARowEach(batch);
+  }
+
+  private static boolean changesARowEach(PreparedBatch batch) {
+    return Arrays.stream(batch.execute()).allMatch(changed -> changed == 1);
+  }
+
+  private static <T> List<T> only(Class<T> type, List<Progress> progress) {
+    return progress.stream().filter(type::isInstance).map(type::cast).toList();
+  }
+
+  private static Map<String, FileEntry> readFiles(ResultSet rows) throws SQLException {
+    Map<String, FileEntry> entries = new HashMap<>();
+    while (rows.next()) {
+      FileEntry first =
+          new FileEntry(
+              rows.getLong("revision"), StoredText.read(rows, "stamp"), new ArrayList<>());
+      FileEntry entry = entries.computeIfAbsent(StoredText.read(rows, "url"), url -> first);
+      if (rows.getObject("load_id") != null) {
+        long continues = rows.getLong("continues_load_id");
+        OptionalLong continuesLoadId =
+            rows.wasNull() ? OptionalLong.empty() : OptionalLong.of(continues);
+        entry
+            .contents()
+            .add(
+                new LoadedContent(
+                    rows.getLong("load_id"),
+                    continuesLoadId,
+                    rows.getLong("record_count"),
+                    rows.getLong("fingerprint"),
+                    rows.getLong("first_record_hash")));
+      }
+    }
+    entries.replaceAll(
+        (url, entry) ->
+            new FileEntry(entry.revision(), entry.stamp(), List.copyOf(entry.contents())));
+    return entries;
+  }
+
+  private List<Reject> firstRejects(Table table, Load load) {
+    List<Reject> first = new ArrayList<>();
+    AtomicLong characters = new AtomicLong();
+    rejects.read(
+        table,
+        load.origin().loadId(),
+        reject -> {
+          first.add(reject);
+          return first.size() < ANSWER_REJECTS
+              && characters.addAndGet(reject.record().length()) < ANSWER_CHARACTERS;
+        });
+    return first;
+  }
+}

@@ -1,0 +1,192 @@
+package io.firn.catalog;
+
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import io.firn.core.FixedColumn;
+import io.firn.core.TableName;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+
+/** The rows of {@code tables}. A dropped table's row stays, to say when it was dropped. */
+final class SqlTables implements Tables {
+  private static final String SELECT_LIVE =
+      "SELECT " + TableRows.COLUMNS + " FROM tables WHERE dropped_at IS NULL";
+  private static final String SELECT_BY_NAME = SELECT_LIVE + " AND name_hash = ?";
+
+  private final Database database;
+  private final TableStates states;
+  private final ZoneReader zones;
+  private final Readers readers;
+  private final Listeners listeners;
+  private final Clock clock;
+
+  SqlTables(
+      Database database,
+      TableStates states,
+      ZoneReader zones,
+      Readers readers,
+      Listeners listeners,
+      Clock clock) {
+    this.database = database;
+    this.states = states;
+    this.zones = zones;
+    this.readers = readers;
+    this.listeners = listeners;
+    this.clock = clock;
+  }
+
+  @Override
+  public Optional<Table> find(TableName name) {
+    return database.readRow(SELECT_BY_NAME, TableRows.hash(name), TableRows::read);
+  }
+
+  @Override
+  public List<Table> list() {
+    return database.read(
+        handle ->
+            handle
+                .select(SELECT_LIVE + " ORDER BY id")
+                .map((row, context) -> TableRows.read(row))
+                .list());
+  }
+
+  @Override
+  public Table create(TableName name) {
+    return tryCreate(name)
+        .orElseThrow(
+            () -> new FirnException(ErrorCode.TABLE_EXISTS, "Table " + name + " already exists"));
+  }
+
+  @Override
+  public Table replace(TableName name) {
+    record Replacement(Optional<Table> dropped, Table created) {}
+    Replacement replacement =
+        database.write(
+            handle ->
+                new Replacement(
+                    markDropped(handle, name),
+                    insert(handle, name).orElseThrow(() -> raced(name))));
+    replacement.dropped().ifPresent(this::announceDrop);
+    listeners.changed(replacement.created());
+    return replacement.created();
+  }
+
+  @Override
+  public Table findOrCreate(TableName name) {
+    return find(name).or(() -> tryCreate(name)).or(() -> find(name)).orElseThrow(() -> raced(name));
+  }
+
+  @Override
+  public boolean drop(TableName name) {
+    Optional<Table> dropped = database.write(handle -> markDropped(handle, name));
+    dropped.ifPresent(this::announceDrop);
+    return dropped.isPresent();
+  }
+
+  @Override
+  public Optional<Instant> droppedAt(TableName name) {
+    return database.readRow(
+        "SELECT dropped_at FROM tables WHERE name_hash = ? AND dropped_at IS NOT NULL ORDER BY id DESC LIMIT 1",
+        TableRows.hash(name),
+        row -> Micros.toInstant(row.getLong(1)));
+  }
+
+  @Override
+  public void setFileFormat(Table table, Map<String, String> fileFormat) {
+    String sql =
+        "UPDATE tables SET file_format = ?, version = version + 1 WHERE id = ? AND dropped_at IS NULL";
+    if (database.write(
+            handle -> handle.execute(sql, TableRows.encodeOptions(fileFormat), table.id()))
+        == 0) {
+      throw TableRows.dropped(table);
+    }
+    listeners.changed(new Table(table.id(), table.name(), table.createdAt(), fileFormat));
+  }
+
+  @Override
+  public Snapshot snapshot(Table table) {
+    Readers.Pin pin = readers.pin(table.id());
+    try {
+      TableState state = states.latest(table.id()).orElseThrow(() -> TableRows.dropped(table));
+      return new SqlSnapshot(state, database, zones, () -> readers.release(pin));
+    } catch (RuntimeException e) {
+      readers.release(pin);
+      throw e;
+    }
+  }
+
+  @Override
+  public void onChange(Consumer<Table> listener) {
+    listeners.add(listener);
+  }
+
+  private Optional<Table> tryCreate(TableName name) {
+    Optional<Table> created = database.write(handle -> insert(handle, name));
+    created.ifPresent(listeners::changed);
+    return created;
+  }
+
+  /** Empty if the name is taken. */
+  private Optional<Table> insert(Handle handle, TableName name) {
+    if (name.folded().schema().equals(TableName.SYSTEM_SCHEMA)) {
+      throw new FirnException(
+          ErrorCode.INVALID_NAME, "Cannot create " + name + ": the system schema is read-only");
+    }
+    long id = Counter.TABLE.take(handle, 1);
+    long now = Micros.now(clock);
+    int inserted =
+        handle.execute(
+            """
+            INSERT INTO tables (id, name_hash, database_name, schema_name, table_name, created_at,
+              next_field_id, file_format, field_totals)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
+            id,
+            TableRows.hash(name),
+            StoredText.encode(name.database()),
+            StoredText.encode(name.schema()),
+            StoredText.encode(name.table()),
+            now,
+            FixedColumn.FIRST_TYPED_FIELD_ID,
+            TableRows.encodeOptions(Map.of()),
+            new FieldTotals().encode());
+    return inserted == 1
+        ? Optional.of(new Table(id, name, Micros.toInstant(now), Map.of()))
+        : Optional.empty();
+  }
+
+  private Optional<Table> markDropped(Handle handle, TableName name) {
+    Optional<Table> dropped =
+        handle
+            .select(
+                "UPDATE tables SET dropped_at = ?, version = version + 1"
+                    + " WHERE name_hash = ? AND dropped_at IS NULL RETURNING "
+                    + TableRows.COLUMNS,
+                Micros.now(clock),
+                TableRows.hash(name))
+            .map((row, context) -> TableRows.read(row))
+            .findOne();
+    dropped.ifPresent(
+        table ->
+            handle.execute(
+                "UPDATE tables SET retired_epoch = ? WHERE id = ?",
+                Counter.EPOCH.take(handle, 1),
+                table.id()));
+    return dropped;
+  }
+
+  private void announceDrop(Table table) {
+    states.forget(table.id());
+    listeners.changed(table);
+  }
+
+  private static FirnException raced(TableName name) {
+    return new FirnException(
+        ErrorCode.CONCURRENT_CHANGE,
+        "Table " + name + " was created or dropped at the same moment; try again");
+  }
+}

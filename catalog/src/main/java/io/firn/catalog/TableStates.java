@@ -1,0 +1,200 @@
+package io.firn.catalog;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Suppliers;
+import io.firn.core.ErrorCode;
+import io.firn.core.FieldKey;
+import io.firn.core.FirnException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** The latest state of the tables in use. After a commit, only what it changed is read. */
+final class TableStates {
+  /** Partitions and fields over all tables, at about 200 bytes each. */
+  private static final long CACHED_ENTRIES = 500_000;
+
+  private static final int ENTRIES_PER_TABLE = 10;
+
+  private record Head(
+      Table table,
+      long version,
+      long groupedVersion,
+      long livePartitions,
+      Supplier<FieldTotals> totals) {}
+
+  private final Database database;
+  private final Cache<Long, TableState> cache =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(CACHED_ENTRIES)
+          .<Long, TableState>weigher(
+              (id, state) ->
+                  ENTRIES_PER_TABLE + state.partitions().size() + 2 * state.fieldKeys().size())
+          .build();
+
+  TableStates(Database database) {
+    this.database = database;
+  }
+
+  /** Empty once the table is dropped. The caller must hold a pin on the table. */
+  Optional<TableState> latest(long tableId) {
+    return database
+        .readRow(
+            "SELECT version FROM tables WHERE id = ? AND dropped_at IS NULL",
+            tableId,
+            row -> row.getLong(1))
+        .flatMap(version -> atLeast(tableId, version));
+  }
+
+  boolean isCached(long tableId) {
+    return cache.asMap().containsKey(tableId);
+  }
+
+  void forget(long tableId) {
+    cache.invalidate(tableId);
+  }
+
+  private Optional<TableState> atLeast(long tableId, long version) {
+    TableState cached = cache.getIfPresent(tableId);
+    if (cached != null && cached.version() >= version) {
+      return Optional.of(cached);
+    }
+    return Optional.ofNullable(
+        cache
+            .asMap()
+            .compute(
+                tableId,
+                (id, known) ->
+                    known != null && known.version() >= version
+                        ? known
+                        : database
+                            .read(
+                                handle ->
+                                    head(handle, id).map(head -> catchUp(handle, head, known)))
+                            .orElse(null)));
+  }
+
+  private static Optional<Head> head(Handle handle, long tableId) {
+    return handle
+        .select(
+            "SELECT version, grouped_version, live_partitions, field_totals, "
+                + TableRows.COLUMNS
+                + " FROM tables WHERE id = ? AND dropped_at IS NULL",
+            tableId)
+        .map(
+            (row, context) -> {
+              byte[] totals = row.getBytes("field_totals");
+              return new Head(
+                  TableRows.read(row),
+                  row.getLong("version"),
+                  row.getLong("grouped_version"),
+                  row.getLong("live_partitions"),
+                  () -> FieldTotals.decode(totals));
+            })
+        .findOne();
+  }
+
+  private static TableState catchUp(Handle handle, Head head, @Nullable TableState known) {
+    Map<Integer, FieldKey> keys = fieldKeys(handle, head, known);
+    List<PartitionEntry> partitions = partitions(handle, head, known);
+    return new TableState(
+        head.table(),
+        head.version(),
+        keys,
+        Suppliers.memoize(() -> head.totals().get().toSchema(keys)),
+        partitions,
+        TableState.sum(partitions));
+  }
+
+  private static Map<Integer, FieldKey> fieldKeys(
+      Handle handle, Head head, @Nullable TableState known) {
+    Map<Integer, FieldKey> added =
+        handle
+            .select(
+                "SELECT id, path, value_type FROM fields WHERE table_id = ? AND first_version > ? AND first_version <= ?",
+                head.table().id(),
+                known == null ? 0 : known.version(),
+                head.version())
+            .map((row, context) -> Map.entry(row.getInt("id"), FieldIds.readKey(row)))
+            .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
+    if (known == null) {
+      return added;
+    }
+    if (added.isEmpty()) {
+      return known.fieldKeys();
+    }
+    Map<Integer, FieldKey> all = new HashMap<>(known.fieldKeys());
+    all.putAll(added);
+    return all;
+  }
+
+  private static List<PartitionEntry> partitions(
+      Handle handle, Head head, @Nullable TableState known) {
+    if (known != null && known.version() >= head.groupedVersion()) {
+      Set<Long> ended =
+          handle
+              .select(
+                  "SELECT partition_id FROM table_partitions WHERE table_id = ? AND end_version > ? AND end_version <= ?",
+                  head.table().id(),
+                  known.version(),
+                  head.version())
+              .mapTo(long.class)
+              .set();
+      List<PartitionEntry> partitions = new ArrayList<>(known.partitions());
+      if (!ended.isEmpty()) {
+        partitions.removeIf(partition -> ended.contains(partition.id()));
+      }
+      partitions.addAll(begunSince(handle, head, known.version()));
+      // Too many means that collection has already removed the record of an ending.
+      if (partitions.size() == head.livePartitions()) {
+        partitions.sort(PartitionEntry.OLDEST_FIRST);
+        return partitions;
+      }
+    }
+    List<PartitionEntry> all = begunSince(handle, head, 0);
+    if (all.size() != head.livePartitions()) {
+      throw new FirnException(
+          ErrorCode.CONCURRENT_CHANGE,
+          "The catalog lists %d of the %d partitions of table %s; try again"
+              .formatted(all.size(), head.livePartitions(), head.table().name()));
+    }
+    return all.stream().sorted(PartitionEntry.OLDEST_FIRST).toList();
+  }
+
+  private static List<PartitionEntry> begunSince(Handle handle, Head head, long version) {
+    return handle
+        .select(
+            """
+            SELECT id, row_position, object_key, typed, row_count, raw_bytes, stored_bytes,
+              created_at, segment_id, segment_slot
+            FROM table_partitions JOIN partitions ON id = partition_id
+            WHERE table_id = ? AND begin_version > ? AND begin_version <= ?
+              AND (end_version IS NULL OR end_version > ?)""",
+            head.table().id(),
+            version,
+            head.version(),
+            head.version())
+        .map(
+            (row, context) ->
+                new PartitionEntry(
+                    row.getLong("id"),
+                    row.getLong("row_position"),
+                    row.getString("object_key"),
+                    row.getBoolean("typed"),
+                    row.getLong("row_count"),
+                    row.getLong("raw_bytes"),
+                    row.getLong("stored_bytes"),
+                    row.getLong("created_at"),
+                    row.getLong("segment_id"),
+                    row.getInt("segment_slot")))
+        .list();
+  }
+}

@@ -1,0 +1,43 @@
+package io.firn.catalog;
+
+import io.firn.core.Trait;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Sets of traits as the bits that are stored. */
+final class TraitBits {
+  private static final List<Set<Trait>> SETS =
+      IntStream.range(0, 1 << Trait.values().length)
+          .mapToObj(
+              bits ->
+                  Arrays.stream(Trait.values())
+                      .filter(trait -> (bits & bit(trait)) != 0)
+                      .collect(Collectors.toUnmodifiableSet()))
+          .toList();
+
+  private TraitBits() {}
+
+  static int of(Set<Trait> traits) {
+    int bits = 0;
+    for (Trait trait : traits) {
+      bits |= bit(trait);
+    }
+    return bits;
+  }
+
+  static Set<Trait> toSet(int bits) {
+    return SETS.get(bits);
+  }
+
+  private static int bit(Trait trait) {
+    return switch (trait) {
+      case HAS_TEXT -> 1;
+      case INEXACT -> 2;
+      case WIDE -> 4;
+      case OPEN -> 8;
+    };
+  }
+}
