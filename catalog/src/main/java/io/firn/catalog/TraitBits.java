@@ -38,6 +38,7 @@ final class TraitBits {
       case INEXACT -> 2;
       case WIDE -> 4;
       case OPEN -> 8;
+      case FULL -> 16;
     };
   }
 }
