@@ -1,0 +1,118 @@
+package io.firn.server.cli;
+
+import io.firn.core.LoadOptions;
+import io.firn.core.TableName;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "load",
+    description = "Uploads files into a table. Content that was loaded before is skipped.")
+final class LoadCommand implements Callable<Integer> {
+  /**
+   * Small files sent together share commits. A large one takes every slot, as it does every core.
+   */
+  private static final int SLOTS = 16;
+
+  private static final long BYTES_PER_SLOT = 4 << 20;
+
+  private final Terminal terminal;
+  private final AtomicReference<@Nullable RuntimeException> fatal = new AtomicReference<>();
+
+  @Mixin private Client client = new Client();
+
+  @Option(
+      names = "--option",
+      paramLabel = "K=V",
+      description = "A load option, such as ON_ERROR=CONTINUE.")
+  private Map<String, String> options = new LinkedHashMap<>();
+
+  @Parameters(index = "0", paramLabel = "TABLE", description = "Created on first use.")
+  private String table = "";
+
+  @Parameters(
+      index = "1..*",
+      arity = "1..*",
+      paramLabel = "FILE",
+      description = "Plain, gzip or zstd.")
+  private List<Path> paths = new ArrayList<>();
+
+  LoadCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    // A slip of the hand is refused once, before anything is sent.
+    TableName.parse(table);
+    LoadOptions.parse(List.of(options));
+    List<LocalFile> files = paths.stream().map(LocalFile::of).toList();
+
+    LoadReport report =
+        new LoadReport(
+            terminal, files.size(), files.stream().mapToLong(file -> file.size().orElse(0)).sum());
+    uploadAll(files, report);
+    report.eraseProgress();
+    RuntimeException failure = fatal.get();
+    if (failure != null) {
+      throw failure;
+    }
+    return report.summarize() ? 0 : 1;
+  }
+
+  private void uploadAll(List<LocalFile> files, LoadReport report) {
+    Semaphore free = new Semaphore(SLOTS);
+    ExecutorService threads = Executors.newFixedThreadPool(SLOTS);
+    for (LocalFile file : files) {
+      int slots = (int) Math.min(SLOTS, file.size().orElse(Long.MAX_VALUE) / BYTES_PER_SLOT + 1);
+      free.acquireUninterruptibly(slots);
+      threads.execute(
+          () -> {
+            try {
+              if (fatal.get() == null) {
+                report.finished(file.path().toString(), upload(file, report));
+              }
+            } catch (RuntimeException e) {
+              fatal.compareAndSet(null, e);
+            } finally {
+              free.release(slots);
+            }
+          });
+    }
+    free.acquireUninterruptibly(SLOTS);
+    threads.shutdown();
+  }
+
+  private FileOutcome upload(LocalFile file, LoadReport report) {
+    StringBuilder target = new StringBuilder("/v1/tables/" + Client.encode(table) + "/files");
+    target.append("?url=").append(Client.encode(file.url()));
+    target.append("&name=").append(Client.encode(file.path().toString()));
+    options.forEach(
+        (name, value) -> target.append('&').append(name).append('=').append(Client.encode(value)));
+    Map<String, String> headers =
+        Map.of("Content-Type", "application/octet-stream", "Accept", "application/json");
+    try {
+      return client.send(
+          new Client.Request("PUT", target.toString(), headers, file.size()),
+          body -> file.copyTo(body, report::sent),
+          FileOutcome::read);
+    } catch (Client.Unreachable e) {
+      throw e;
+    } catch (CommandFailure e) {
+      return FileOutcome.failure(String.valueOf(e.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package io.firn.server.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jline.utils.WCWidth;
+
+/**
+ * Prints rows in aligned columns as they arrive. The first rows decide the widths; a later, wider
+ * value pushes its own line out and is never cut.
+ */
+final class TablePrinter {
+  private static final int MEASURED_ROWS = 1000;
+  private static final int MEASURED_CHARACTERS = 1 << 20;
+  private static final int WIDEST_PADDING = 100;
+  private static final int BUFFER_CHARACTERS = 32 << 10;
+
+  record Cell(String text, boolean number) {
+    Cell {
+      text = Text.harmless(text);
+    }
+
+    int width() {
+      return text.codePoints().map(character -> Math.max(0, WCWidth.wcwidth(character))).sum();
+    }
+  }
+
+  private final Terminal terminal;
+  private final List<List<Cell>> held = new ArrayList<>();
+  private final StringBuilder buffer = new StringBuilder();
+  private final List<Integer> widths = new ArrayList<>();
+  private long heldCharacters;
+  private boolean measuring = true;
+
+  TablePrinter(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  /** The first row is the header. */
+  void add(List<Cell> row) {
+    if (!measuring) {
+      print(row);
+      return;
+    }
+    held.add(row);
+    for (int column = 0; column < row.size(); column++) {
+      if (column == widths.size()) {
+        widths.add(0);
+      }
+      int width = row.get(column).width();
+      widths.set(column, Math.max(widths.get(column), Math.min(width, WIDEST_PADDING)));
+      heldCharacters += row.get(column).text().length() + 1;
+    }
+    if (held.size() > MEASURED_ROWS || heldCharacters > MEASURED_CHARACTERS) {
+      flush();
+    }
+  }
+
+  void flush() {
+    measuring = false;
+    if (!widths.isEmpty() && !held.isEmpty()) {
+      print(held.get(0));
+      buffer.append(widths.stream().map("-"::repeat).collect(Collectors.joining("-+-", "", "\n")));
+      held.stream().skip(1).forEach(this::print);
+    }
+    held.clear();
+    drain();
+  }
+
+  private void print(List<Cell> row) {
+    for (int column = 0; column < row.size(); column++) {
+      Cell cell = row.get(column);
+      String padding = " ".repeat(Math.max(0, widths.get(column) - cell.width()));
+      boolean last = column == row.size() - 1;
+      buffer.append(cell.number() ? padding : "").append(cell.text());
+      buffer.append(cell.number() || last ? "" : padding).append(last ? "\n" : " | ");
+    }
+    if (buffer.length() > BUFFER_CHARACTERS) {
+      drain();
+    }
+  }
+
+  private void drain() {
+    terminal.print(buffer);
+    buffer.setLength(0);
+  }
+}

@@ -1,0 +1,42 @@
+package io.firn.server.cli;
+
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Wording and escaping for what commands print. */
+final class Text {
+  private Text() {}
+
+  /** Spells out the characters with which data could move the cursor or reorder a line. */
+  static String harmless(String text) {
+    StringBuilder safe = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char character = text.charAt(i);
+      int named = "\n\r\t".indexOf(character);
+      if (named >= 0) {
+        safe.append('\\').append("nrt".charAt(named));
+      } else if (Character.isISOControl(character) || changesLayout(character)) {
+        safe.append("\\u").append(HexFormat.of().toHexDigits(character));
+      } else {
+        safe.append(character);
+      }
+    }
+    return safe.toString();
+  }
+
+  static String harmlessLines(String text) {
+    return text.lines().map(Text::harmless).collect(Collectors.joining("\n"));
+  }
+
+  /** Such as "1 row" and "1,200 rows". */
+  static String count(long number, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+
+  /** Line separators, and the overrides and isolates of text direction. */
+  private static boolean changesLayout(char character) {
+    return (character >= 0x2028 && character <= 0x202E)
+        || (character >= 0x2066 && character <= 0x2069);
+  }
+}
