@@ -1,0 +1,134 @@
+# shellcheck shell=bash
+# Shared by ./firn and bench/run, which set $root: finds a JDK and keeps a build of a module current.
+#
+# A build is made from a copy of the sources and lives in target/launcher/MODULE-CHECKSUM. So it never
+# leaves unchecked classes for `mvn verify` to trust, and no later build changes a running program.
+
+fail() {
+  echo "firn: $*" >&2
+  exit 1
+}
+
+# Sets $java and $java_version, and $java_flags to what native libraries need to load without warnings.
+find_java() {
+  local advice="install JDK 17 or later, or point JAVA_HOME at one" release about
+  if [[ -n ${JAVA_HOME:-} ]]; then
+    java=$JAVA_HOME/bin/java
+    [[ -x $java ]] || fail "JAVA_HOME is $JAVA_HOME, which has no bin/java; $advice"
+  else
+    java=$(command -v java) || fail "no java on the PATH; $advice"
+  fi
+  # Reading the release file saves starting a JVM.
+  release=$(readlink -f "$java")
+  release=${release%/*}/../release
+  if [[ -r $release ]]; then about=$(<"$release"); else about=$("$java" -version 2>&1 || true); fi
+  local pattern='(JAVA_VERSION=|version )"(1\.)?([0-9]+)'
+  [[ $about =~ $pattern ]] || fail "$java does not tell its version; $advice"
+  java_version=${BASH_REMATCH[3]}
+  ((java_version >= 17)) || fail "$java is Java $java_version; $advice"
+
+  # The JVM's own warnings would otherwise go to standard output, among the results.
+  java_flags=(-Xlog:disable -Xlog:all=warning:stderr -Dfile.encoding=UTF-8)
+  ((java_version < 22)) || java_flags+=(--enable-native-access=ALL-UNNAMED -Djdk.console=java.base)
+  ((java_version < 23)) || java_flags+=(--sun-misc-unsafe-memory-access=allow)
+
+  # In an ASCII or missing locale the JVM garbles other characters in arguments and file names.
+  if [[ $OSTYPE != darwin* ]]; then
+    case $(locale charmap 2>&1) in
+      *ANSI_X3* | *ASCII* | *locale*) export LC_ALL=C.UTF-8 ;;
+    esac
+  fi
+}
+
+# Lists what a build of the module reads, each name ended by a zero byte. Run in $root.
+sources() {
+  local paths=(pom.xml ./*/pom.xml .mvn scripts config/firn.example.yaml) folder
+  for folder in */src/main; do
+    [[ $folder == bench/* && $1 != bench ]] || paths+=("$folder")
+  done
+  find "${paths[@]}" -type f -print0 | LC_ALL=C sort -z
+}
+
+# Left to themselves, these libraries unpack a native file at each start, and two of them leave it
+# in the temporary folder after a kill. On a platform not listed here they still do.
+unpack_native_libraries() (
+  case $(uname -sm) in
+    "Linux x86_64") duckdb=linux_amd64 sqlite=Linux/x86_64 zstd=linux/amd64 suffix=so ;;
+    "Linux aarch64") duckdb=linux_arm64 sqlite=Linux/aarch64 zstd=linux/aarch64 suffix=so ;;
+    "Darwin arm64") duckdb=macos_arm64 sqlite=Mac/aarch64 zstd=darwin/aarch64 suffix=dylib ;;
+    *) return ;;
+  esac
+  jar=$(readlink -f "$java")
+  jar=${jar%/*}/jar
+  [[ -x $jar ]] || jar=jar
+  mkdir "$1/native" "$1/unpacked"
+  cd "$1/unpacked"
+  for library in ../lib/*.jar; do
+    case $library in
+      *sqlite-jdbc-*) "$jar" xf "$library" "org/sqlite/native/$sqlite/" ;;
+      *zstd-jni-*) "$jar" xf "$library" "$zstd/" ;;
+      *duckdb_jdbc-*)
+        # DuckDB looks outside its jar only when the jar has no library.
+        "$jar" xf "$library" org/ META-INF/ "libduckdb_java.so_$duckdb"
+        mv "libduckdb_java.so_$duckdb" "libduckdb_java.$suffix"
+        "$jar" cf0M "$library" org/duckdb META-INF
+        ;;
+    esac
+  done
+  find . -name "lib*.$suffix" -exec mv {} ../native \;
+)
+
+# Builds module $1 into the folder $2, which appears whole or not at all.
+compile() (
+  command -v mvn >/dev/null || fail "no mvn on the PATH; install Maven 3.8 or later to build Firn"
+  echo "firn: building $1; this happens once after the sources change" >&2
+  work=$(mktemp -d "$builds/$1-work.XXXXXX")
+  trap 'rm -rf "$work"' EXIT
+  (cd "$root" && sources "$1" | tar -cf - --null -T -) | tar -xf - -C "$work"
+  cd "$work"
+  if ! mvn --batch-mode --quiet -Dquick -Dmaven.test.skip -pl "$1" -am package \
+    org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies \
+    -DincludeScope=runtime -Dmdep.prependGroupId=true \
+    >"$builds/$1.log" 2>&1 </dev/null; then
+    cat "$builds/$1.log" >&2
+    fail "the build failed; it needs JDK 17 or later (not a JRE) and, the first time, Maven Central"
+  fi
+  mkdir -p "new/${2##*/}"
+  made=$work/new/${2##*/}
+  mv "$1/target/dependency" "$made/lib"
+  mv "$1"/target/*.jar "$made/lib"
+  unpack_native_libraries "$made" >&2
+  rm -rf "$made/unpacked"
+  # Without flock two builds can race here, and either one's result will do.
+  mv "$made" "$builds" 2>/dev/null || [[ -d $2 ]]
+)
+
+# Builds module $1 if its sources changed, and adds its class path and libraries to $java_flags.
+use_build() {
+  local checksum build old locks=false
+  ! command -v flock >/dev/null || locks=true
+  builds=$root/target/launcher
+  checksum=$(cd "$root" && sources "$1" | xargs -0 cksum | cksum)
+  build=$builds/$1-${checksum%% *}
+  if [[ ! -d $build ]]; then
+    mkdir -p "$builds" 2>/dev/null && [[ -w $builds ]] || fail "cannot write the build to $builds"
+    {
+      if $locks && ! flock -n 8; then
+        echo "firn: waiting for another build to finish" >&2
+        flock 8
+      fi
+      [[ -d $build ]] || compile "$1" "$build" 8>&-
+      if $locks; then
+        for old in "$builds/$1"-*; do
+          [[ $old == "$build" ]] || flock -n "$old" rm -rf "$old" || true
+        done
+      fi
+    } 8>"$builds/lock"
+  fi
+  if $locks; then
+    # The JVM inherits this lock, which keeps the loop above from removing a build in use.
+    exec 9<"$build"
+    flock -s 9
+  fi
+  java_flags+=(-cp "$build/lib/*" "-Djava.library.path=$build/native" "-Dorg.sqlite.lib.path=$build/native")
+}
