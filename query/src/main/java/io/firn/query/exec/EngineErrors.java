@@ -1,0 +1,78 @@
+package io.firn.query.exec;
+
+import io.firn.config.Settings;
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** Turns DuckDB's errors into Firn's, without generated SQL, engine hints or server paths. */
+final class EngineErrors {
+  private static final String KIND_END = " Error: ";
+  private static final int MAX_LENGTH = 1000;
+  private static final Pattern ENGINE_DETAIL =
+      Pattern.compile(
+          "\\s*(\n\nLINE \\d+:|\n\\s*Candidate |\n\tat |You might need to add explicit type casts"
+              + "|when casting from source column|Use TRY\\(|Use \"SET ).*",
+          Pattern.DOTALL);
+
+  private EngineErrors() {}
+
+  static FirnException translate(SQLException failure, Settings settings) {
+    String text = Objects.toString(failure.getMessage(), "");
+    return RaisedErrors.find(text).orElseGet(() -> byKind(text, failure, settings));
+  }
+
+  private static boolean namesServerFile(String message, Settings settings) {
+    return Stream.of(settings.store(), settings.cache(), settings.scratch())
+        .anyMatch(folder -> message.contains(folder.toAbsolutePath().normalize() + "/"));
+  }
+
+  private static FirnException byKind(String text, SQLException cause, Settings settings) {
+    int kindEnd = text.indexOf(KIND_END);
+    String kind = kindEnd < 0 ? "" : text.substring(0, kindEnd);
+    String detail = kindEnd < 0 ? text : text.substring(kindEnd + KIND_END.length());
+    if (kind.equals("Out of Memory")) {
+      return new FirnException(
+          ErrorCode.QUERY_OUT_OF_MEMORY,
+          "The query needs more memory than query.memory_bytes (%d) allows; narrow it or raise the setting"
+              .formatted(settings.query().memoryBytes()),
+          cause);
+    }
+    if (kind.equals("Permission")) {
+      return new FirnException(
+          ErrorCode.FORBIDDEN, "A query cannot use files, extensions or engine settings", cause);
+    }
+    String message = ENGINE_DETAIL.matcher(detail).replaceFirst("");
+    if (kind.equals("IO") || namesServerFile(message, settings)) {
+      return new FirnException(
+          ErrorCode.STORAGE_UNAVAILABLE,
+          "The query could not read or write its files; the server's log has the cause",
+          cause);
+    }
+    ErrorCode code =
+        switch (kind) {
+          case "Conversion", "Out of Range", "Decimal" -> ErrorCode.CONVERSION_FAILED;
+          case "Binder",
+              "Parser",
+              "Syntax",
+              "Catalog",
+              "Invalid Input",
+              "Invalid type",
+              "Mismatch Type",
+              "Divide by Zero" ->
+              // A Java function that fails without choosing a code has a fault of its own.
+              detail.startsWith("java.") ? ErrorCode.INTERNAL : ErrorCode.INVALID_QUERY;
+          case "Not implemented" -> ErrorCode.NOT_SUPPORTED;
+
+          default -> ErrorCode.INTERNAL;
+        };
+    if (code == ErrorCode.INTERNAL) {
+      message = "The query failed inside the executor; the server's log has the cause";
+    }
+    return new FirnException(code, StringUtils.abbreviate(message, MAX_LENGTH), cause);
+  }
+}

@@ -1,0 +1,146 @@
+package io.firn.query.exec;
+
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import org.duckdb.DuckDBConnection;
+
+/**
+ * The run of one statement. Nothing is written before the first row, or the end, is known to be
+ * good, and after a failure the output is left incomplete. The stream is neither flushed nor
+ * closed; a write that blocks must give up when its thread is interrupted.
+ */
+public final class Execution {
+  private interface Work {
+    void run() throws IOException, SQLException;
+  }
+
+  private final Executor executor;
+  private final Cancellation cancellation;
+  private final long startNanos = System.nanoTime();
+  private long rowsWritten;
+
+  Execution(Executor executor) {
+    this.executor = executor;
+    cancellation = new Cancellation(executor.timer);
+  }
+
+  /** Runs a query once it is admitted, and returns the number of rows. */
+  public long run(Plan plan, ResultFormat format, OutputStream out) {
+    return withinLimits(
+        () -> {
+          cancellation.interruptibly(executor::admit);
+          try {
+            query(plan, format, out);
+          } finally {
+            executor.leave();
+          }
+        });
+  }
+
+  /** Writes rows that need no engine, and returns their number. */
+  public long write(
+      List<ResultColumn> columns, RowSource rows, ResultFormat format, OutputStream out) {
+    return withinLimits(() -> answer(columns, rows, ScanStats.NONE, format, out));
+  }
+
+  /** For any thread, at any time. It does not block. */
+  public void cancel() {
+    cancel(new FirnException(ErrorCode.QUERY_CANCELLED, "The query was cancelled"));
+  }
+
+  void cancel(FirnException reason) {
+    cancellation.cancel(reason);
+  }
+
+  /** Fails if the statement is cancelled or out of time. For long loops while planning. */
+  public void check() {
+    if (remainingNanos() <= 0) {
+      timeOut();
+    }
+    cancellation.check();
+  }
+
+  private long remainingNanos() {
+    return executor.settings.query().timeout().toNanos() - (System.nanoTime() - startNanos);
+  }
+
+  private void timeOut() {
+    cancel(
+        new FirnException(
+            ErrorCode.QUERY_TIMEOUT,
+            "The query ran longer than query.timeout (%d ms); narrow it or raise the setting"
+                .formatted(executor.settings.query().timeout().toMillis())));
+  }
+
+  private long withinLimits(Work work) {
+    check();
+    executor.register(this);
+    ScheduledFuture<?> deadline =
+        executor.timer.schedule(this::timeOut, remainingNanos(), TimeUnit.NANOSECONDS);
+    try {
+      work.run();
+      return rowsWritten;
+    } catch (SQLException e) {
+      cancellation.check();
+      throw EngineErrors.translate(e, executor.settings);
+    } catch (IOException | UncheckedIOException e) {
+      cancellation.check();
+      throw new FirnException(ErrorCode.QUERY_CANCELLED, "The result could not be delivered", e);
+    } finally {
+      deadline.cancel(false);
+      executor.unregister(this);
+    }
+  }
+
+  private void query(Plan plan, ResultFormat format, OutputStream out)
+      throws SQLException, IOException {
+    DuckDBConnection connection = executor.engine.borrow();
+    boolean clean = false;
+    try {
+      cancellation.attach(connection);
+      for (Plan.TemporaryTable table : plan.temporaryTables()) {
+        TemporaryTables.fill(connection, table, cancellation);
+      }
+      try (EngineResult result = EngineResult.start(connection, plan)) {
+        answer(result.columns(), result, plan.stats(), format, out);
+      } catch (UncheckedSqlException e) {
+        throw e.failure();
+      }
+      clean = plan.temporaryTables().isEmpty();
+    } finally {
+      if (!cancellation.detach() && clean) {
+        executor.engine.giveBack(connection);
+      } else {
+        executor.engine.discard(connection);
+      }
+    }
+  }
+
+  private void answer(
+      List<ResultColumn> columns,
+      RowSource rows,
+      ScanStats stats,
+      ResultFormat format,
+      OutputStream out)
+      throws IOException {
+    try (ResultWriter writer = format.open(columns, cancellation.guard(out))) {
+      rows.sendTo(
+          values -> {
+            try {
+              writer.row(values);
+              rowsWritten++;
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          });
+      writer.finish(stats, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package io.firn.query.exec;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.firn.config.Settings;
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** Runs generated SQL on an embedded DuckDB, within the limits of {@link Settings.Query}. */
+public final class Executor implements AutoCloseable {
+  /** Registers macros and Java functions, before the configuration is locked. */
+  @FunctionalInterface
+  public interface Setup {
+    void apply(Connection connection) throws SQLException;
+  }
+
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+  private static final Duration CLOSE_WAIT = Duration.ofSeconds(10);
+
+  final Settings settings;
+  final Engine engine;
+  final ScheduledThreadPoolExecutor timer;
+  private final Semaphore slots;
+  private final Set<Execution> active = ConcurrentHashMap.newKeySet();
+  private volatile boolean closed;
+
+  public Executor(Settings settings, Setup setup) {
+    this.settings = settings;
+    try {
+      Files.createDirectories(settings.scratch());
+      engine = new Engine(settings, setup);
+    } catch (SQLException | IOException e) {
+      throw new FirnException(
+          ErrorCode.INTERNAL, "The query executor did not start: " + e.getMessage(), e);
+    }
+    slots = new Semaphore(settings.query().maxConcurrent(), true);
+    timer =
+        new ScheduledThreadPoolExecutor(
+            1,
+            new ThreadFactoryBuilder().setNameFormat("firn-query-timer").setDaemon(true).build());
+    timer.setRemoveOnCancelPolicy(true);
+  }
+
+  /** A handle for one statement. It holds nothing yet, and its time limit counts from now. */
+  public Execution newExecution() {
+    return new Execution(this);
+  }
+
+  void register(Execution execution) {
+    active.add(execution);
+    if (closed) {
+      active.remove(execution);
+      throw shuttingDown();
+    }
+  }
+
+  void unregister(Execution execution) {
+    active.remove(execution);
+  }
+
+  /** Waits for a free slot, but not for so long that the query would have no time left. */
+  void admit() throws InterruptedException {
+    long waitNanos = Math.min(LONGEST_WAIT.toNanos(), settings.query().timeout().toNanos() / 2);
+    if (!slots.tryAcquire(waitNanos, TimeUnit.NANOSECONDS)) {
+      throw new FirnException(
+          ErrorCode.OVERLOADED,
+          "As many queries are running as query.max_concurrent (%d) allows; try again shortly"
+              .formatted(settings.query().maxConcurrent()));
+    }
+  }
+
+  void leave() {
+    slots.release();
+  }
+
+  private static FirnException shuttingDown() {
+    return new FirnException(ErrorCode.SHUTTING_DOWN, "The server is stopping");
+  }
+
+  /** Cancels the running queries and waits for them. */
+  @Override
+  public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    active.forEach(execution -> execution.cancel(shuttingDown()));
+    // Closing the database under a query that has not stopped would crash the process.
+    if (Uninterruptibles.tryAcquireUninterruptibly(
+        slots, settings.query().maxConcurrent(), CLOSE_WAIT)) {
+      engine.close();
+    }
+    timer.shutdownNow();
+  }
+}
