@@ -1,0 +1,167 @@
+package io.firn.query.system;
+
+import io.firn.catalog.Catalog;
+import io.firn.catalog.History;
+import io.firn.catalog.Partition;
+import io.firn.catalog.Snapshot;
+import io.firn.catalog.Table;
+import io.firn.core.ErrorCode;
+import io.firn.core.Field;
+import io.firn.core.FirnException;
+import io.firn.core.KeyPath;
+import io.firn.core.RowOrigin;
+import io.firn.query.exec.Plan;
+import io.firn.query.exec.RowSource;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads the system tables' rows from the catalog and the query log. */
+public final class SystemRows {
+  private interface TableRows {
+    void send(Table table, String name, RowSource.Sink sink);
+  }
+
+  private final Catalog catalog;
+  private final QueryLog queries;
+
+  public SystemRows(Catalog catalog, QueryLog queries) {
+    this.catalog = catalog;
+    this.queries = queries;
+  }
+
+  /**
+   * A system table for a plan. Nothing is read until the plan runs.
+   *
+   * @param sqlName the name by which the generated SQL reads it
+   * @param tableName the only {@code table_name} that the query wants, if that is known; the query
+   *     must still apply its own filter
+   */
+  public Plan.TemporaryTable scan(SystemTable table, String sqlName, Optional<String> tableName) {
+    RowSource rows =
+        switch (table) {
+          case LOADS -> perTable(tableName, this::loads);
+          case REJECTS -> perTable(tableName, this::rejects);
+          case PARTITIONS -> perTable(tableName, this::partitions);
+          case COLUMNS -> perTable(tableName, this::columns);
+          case SCHEMA_CHANGES -> perTable(tableName, this::schemaChanges);
+          case PIPES -> sink -> {};
+          case QUERIES -> queries::sendTo;
+        };
+    return new Plan.TemporaryTable(sqlName, table.columns(), rows);
+  }
+
+  private RowSource perTable(Optional<String> only, TableRows rows) {
+    return sink -> {
+      for (Table table : catalog.tables().list()) {
+        String name = table.name().toString();
+        try {
+          if (only.map(name::equals).orElse(true)) {
+            rows.send(table, name, sink);
+          }
+        } catch (FirnException e) {
+          // A table dropped since it was listed has no rows.
+          if (e.code() != ErrorCode.UNKNOWN_TABLE) {
+            throw e;
+          }
+        }
+      }
+    };
+  }
+
+  private void loads(Table table, String name, RowSource.Sink sink) {
+    History history = catalog.history();
+    history.loads(
+        table,
+        load ->
+            sink.row(
+                name,
+                load.origin().fileName(),
+                load.status().name(),
+                load.rowsLoaded(),
+                load.rowsRejected(),
+                load.firstError().orElse(null),
+                load.origin().loadId(),
+                loadTime(load.origin()),
+                load.finishedAt().orElse(null),
+                load.inputBytes(),
+                load.change().name(),
+                load.recordPath().orElse(null)));
+  }
+
+  private void rejects(Table table, String name, RowSource.Sink sink) {
+    History history = catalog.history();
+    history.rejects(
+        table,
+        rejected ->
+            sink.row(
+                name,
+                rejected.origin().fileName(),
+                rejected.reject().line(),
+                rejected.reject().column(),
+                rejected.reject().error(),
+                rejected.reject().record(),
+                rejected.origin().loadId(),
+                loadTime(rejected.origin())));
+  }
+
+  private void partitions(Table table, String name, RowSource.Sink sink) {
+    try (Snapshot snapshot = catalog.tables().snapshot(table)) {
+      for (Partition partition : snapshot.partitions(Set.of(), zones -> true)) {
+        sink.row(
+            name,
+            partition.id(),
+            partition.zones().rows(),
+            partition.storedBytes(),
+            partition.rawBytes(),
+            partition.typed(),
+            partition.objectKey().isEmpty(),
+            partition.objectKey().orElse(null),
+            partition.createdAt());
+      }
+    }
+  }
+
+  private void columns(Table table, String name, RowSource.Sink sink) {
+    try (Snapshot snapshot = catalog.tables().snapshot(table)) {
+      for (Field field : snapshot.schema().fields()) {
+        if (!field.path().isRoot()) {
+          sink.row(
+              name,
+              field.path().toString(),
+              field.type().name(),
+              field.count(),
+              (long) field.path().depth(),
+              (long) field.id());
+        }
+      }
+    }
+  }
+
+  private void schemaChanges(Table table, String name, RowSource.Sink sink) {
+    Set<KeyPath> seen = new HashSet<>();
+    History history = catalog.history();
+    history.schemaChanges(
+        table,
+        change -> {
+          KeyPath path = change.key().path();
+          if (!path.isRoot()) {
+            sink.row(
+                name,
+                path.toString(),
+                change.key().type().name(),
+                seen.add(path) ? "NEW_PATH" : "NEW_TYPE",
+                change.tableVersion(),
+                change.origin().loadId(),
+                change.origin().fileName(),
+                loadTime(change.origin()));
+          }
+        });
+  }
+
+  private static Instant loadTime(RowOrigin origin) {
+    return Instant.EPOCH.plus(origin.loadTimeMicros(), ChronoUnit.MICROS);
+  }
+}
