@@ -36,9 +36,7 @@ final class EngineResult implements RowSource, AutoCloseable {
       statement.close();
       statement = connection.prepare(converted(plan.sql(), readers));
     }
-    for (int i = 0; i < plan.parameters().size(); i++) {
-      statement.setObject(i + 1, plan.parameters().get(i));
-    }
+
     return new EngineResult(statement, readers);
   }
 

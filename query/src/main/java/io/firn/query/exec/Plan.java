@@ -2,22 +2,16 @@ package io.firn.query.exec;
 
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A query ready for the executor.
  *
  * @param sql one generated SELECT, which names files by {@code FileLiteral}
- * @param parameters the values of its markers; each marker is cast, as in {@code $1::BIGINT}
  * @param outputs one for each column of the SELECT, in order
  * @param temporaryTables filled before the query starts, and seen by no other query
  */
 public record Plan(
-    String sql,
-    List<@Nullable Object> parameters,
-    List<Output> outputs,
-    ScanStats stats,
-    List<TemporaryTable> temporaryTables) {
+    String sql, List<Output> outputs, ScanStats stats, List<TemporaryTable> temporaryTables) {
 
   /**
    * A column of the answer. Names may repeat.

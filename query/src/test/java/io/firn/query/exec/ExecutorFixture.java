@@ -29,7 +29,7 @@ final class ExecutorFixture implements AutoCloseable {
   }
 
   static Plan plan(String sql, List<Plan.Output> outputs) {
-    return new Plan(sql, List.of(), outputs, ScanStats.NONE, List.of());
+    return new Plan(sql, outputs, ScanStats.NONE, List.of());
   }
 
   ByteArrayOutputStream run(Plan plan, ResultFormat format) {

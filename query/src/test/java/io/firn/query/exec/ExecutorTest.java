@@ -234,7 +234,6 @@ class ExecutorTest {
     Plan plan =
         new Plan(
             "FROM s0",
-            List.of(),
             List.of(new Plan.Output("c"), new Plan.Output("t")),
             ScanStats.NONE,
             List.of(new Plan.TemporaryTable("s0", columns, rows)));

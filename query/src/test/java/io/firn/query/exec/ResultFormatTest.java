@@ -9,7 +9,6 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -84,11 +83,7 @@ class ResultFormatTest {
     List<Plan.Output> outputs = List.of(new Plan.Output("a"), new Plan.Output("a"));
     Plan plan =
         new Plan(
-            "SELECT $1::BIGINT, $2::VARCHAR",
-            Arrays.asList(5L, null),
-            outputs,
-            new ScanStats(40, 1, 81234),
-            List.of());
+            "SELECT 5::BIGINT, NULL::VARCHAR", outputs, new ScanStats(40, 1, 81234), List.of());
     assertThat(engine.text(plan, ResultFormat.JSON).replaceFirst("Ms\":\\d+", "Ms\":4"))
         .isEqualTo(
             """

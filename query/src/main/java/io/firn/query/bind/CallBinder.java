@@ -1,0 +1,190 @@
+package io.firn.query.bind;
+
+import io.firn.core.ErrorCode;
+import io.firn.query.plan.Bound;
+import io.firn.query.plan.Bound.Constant;
+import io.firn.query.plan.Bound.Kind;
+import io.firn.query.plan.SelectPlan;
+import io.firn.query.sql.Expr;
+import io.firn.query.sql.Identifier;
+import io.firn.query.sql.Nesting;
+import io.firn.query.sql.Query;
+import io.firn.query.sql.SqlError;
+import io.firn.query.value.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Binds one function call, with its DISTINCT, ORDER BY, FILTER and OVER. */
+final class CallBinder {
+  private final ExprBinder binder;
+  private final Expr.Call call;
+  private final List<Bound> slots = new ArrayList<>();
+
+  CallBinder(ExprBinder binder, Expr.Call call) {
+    this.binder = binder;
+    this.call = call;
+  }
+
+  Bound bind() {
+    String name = call.name();
+    int arity = call.arguments().size();
+    Optional<Function<List<Bound>, AggregateFunctions.Shape>> aggregate =
+        AggregateFunctions.TABLE.find(name, arity);
+    if (aggregate.isPresent()) {
+      return aggregate(aggregate.get());
+    }
+    Optional<Function<List<Bound>, Bound>> scalar =
+        TimeFunctions.clock(name, arity, binder.queries().environment().now())
+            .or(() -> ScalarFunctions.TABLE.find(name, arity));
+    if (scalar.isEmpty()) {
+      Stream<String> known =
+          Stream.concat(ScalarFunctions.TABLE.names(), AggregateFunctions.TABLE.names());
+      throw new SqlError(
+          ErrorCode.UNKNOWN_FUNCTION,
+          "Unknown function " + name + "." + Suggestions.nearest(name, known));
+    }
+    if (!call.modifiers().equals(Expr.Modifiers.NONE)) {
+      throw SqlError.invalid(name + " is not an aggregate or window function");
+    }
+    List<Bound> arguments = new ArrayList<>();
+    for (Expr argument : call.arguments()) {
+      boolean isPart = arguments.isEmpty() && TimeFunctions.startsWithPart(name);
+      arguments.add(
+          isPart && argument instanceof Expr.Name part
+              ? Constant.of(part.parts().get(0).text())
+              : binder.bind(argument));
+    }
+    return scalar.get().apply(arguments);
+  }
+
+  private Bound aggregate(Function<List<Bound>, AggregateFunctions.Shape> definition) {
+    Expr.Modifiers modifiers = call.modifiers();
+    boolean windowed = modifiers.over().isPresent();
+    ExprBinder inner = windowed ? binder : binder.preferringSummaries(false);
+    List<Bound> arguments = new ArrayList<>();
+    for (Bound argument : inner.bindAll(call.arguments())) {
+      Bound typed =
+          argument.type() == SqlType.NULL && arguments.isEmpty()
+              ? Coercions.asInteger(argument)
+              : argument;
+      if (modifiers.distinct()) {
+        arguments.add(
+            call.name().equals("COUNT") || call.name().startsWith("ARRAY")
+                ? Variants.identity(typed)
+                : typed);
+      } else {
+        arguments.add(call.name().equals("COUNT") ? Variants.nullness(typed) : typed);
+      }
+    }
+    List<Expr.SortKey> order = modifiers.order();
+    if (AggregateFunctions.isPercentile(call.name())) {
+      if (order.size() != 1) {
+        throw SqlError.invalid(call.name() + " needs WITHIN GROUP (ORDER BY value)");
+      }
+      arguments.add(inner.bind(order.get(0).value()));
+      arguments.add(Constant.of(order.get(0).descending()));
+      order = List.of();
+    }
+    AggregateFunctions.Shape shape = definition.apply(arguments);
+    if (shape.needsWindow() && !windowed) {
+      throw SqlError.invalid(call.name() + " needs an OVER clause");
+    }
+    StringBuilder sql =
+        new StringBuilder(shape.function()).append(modifiers.distinct() ? "(DISTINCT " : "(");
+    sql.append(list(shape.arguments())).append(orderBy(inner, order));
+    sql.append(modifiers.ignoreNulls() ? " IGNORE NULLS)" : ")");
+    modifiers
+        .filter()
+        .ifPresent(
+            filter ->
+                sql.append(" FILTER (WHERE ").append(slot(inner.condition(filter))).append(')'));
+    modifiers
+        .over()
+        .ifPresent(window -> sql.append(" OVER (").append(window(inherit(window, 0))).append(')'));
+    for (Bound part : slots) {
+      if (windowed) {
+        ExprBinder.withoutWindow(part, "A window function", call.at());
+      } else {
+        ExprBinder.perRow(part, "An aggregate function", call.at());
+      }
+    }
+    return shape
+        .finish()
+        .apply(
+            Bound.call(
+                windowed ? Kind.WINDOW : Kind.AGGREGATE, shape.type(), sql.toString(), slots));
+  }
+
+  private Expr.Window inherit(Expr.Window window, int depth) {
+    if (window.base().isEmpty()) {
+      return window;
+    }
+    Identifier name = window.base().get();
+    List<Query.NamedWindow> named = name.select(binder.windows(), each -> each.name().text());
+    if (named.isEmpty() || depth > Nesting.LIMIT) {
+      throw SqlError.invalid("There is no window named " + name.text()).at(name.at());
+    }
+    Expr.Window base = inherit(named.get(0).window(), depth + 1);
+    return new Expr.Window(
+        Optional.empty(),
+        window.partitionBy().isEmpty() ? base.partitionBy() : window.partitionBy(),
+        window.orderBy().isEmpty() ? base.orderBy() : window.orderBy(),
+        window.frame().or(base::frame));
+  }
+
+  private String window(Expr.Window window) {
+    List<Bound> partition =
+        binder.bindAll(window.partitionBy()).stream().map(Variants::identity).toList();
+    String sql =
+        (partition.isEmpty() ? "" : "PARTITION BY " + list(partition))
+            + orderBy(binder, window.orderBy());
+    if (window.frame().isPresent()) {
+      Expr.Frame frame = window.frame().get();
+      return sql
+          + " "
+          + frame.unit()
+          + " BETWEEN "
+          + edge(frame.start())
+          + " AND "
+          + edge(frame.end());
+    }
+    return AggregateFunctions.spansPartition(call.name())
+        ? sql + " ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING"
+        : sql;
+  }
+
+  private String edge(Expr.FrameEdge edge) {
+    if (edge.direction() == Expr.Direction.CURRENT) {
+      return "CURRENT ROW";
+    }
+    return edge.distance().map(distance -> slot(binder.bind(distance))).orElse("UNBOUNDED")
+        + " "
+        + edge.direction();
+  }
+
+  private String orderBy(ExprBinder keyBinder, List<Expr.SortKey> keys) {
+    StringJoiner sql = new StringJoiner(", ", " ORDER BY ", "").setEmptyValue("");
+    for (Expr.SortKey key : keys) {
+      Bound value = keyBinder.bind(key.value());
+      Bound sortable = value instanceof Constant ? Constant.of(0) : Variants.sortable(value);
+      sql.add(
+          slot(sortable)
+              + new SelectPlan.SortKey(sortable, key.descending(), key.nullsFirst()).direction());
+    }
+    return sql.toString();
+  }
+
+  private String list(List<Bound> values) {
+    return values.stream().map(this::slot).collect(Collectors.joining(", "));
+  }
+
+  private String slot(Bound value) {
+    slots.add(value);
+    return "{" + (slots.size() - 1) + "}";
+  }
+}

@@ -1,0 +1,245 @@
+package io.firn.query.bind;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
+import io.firn.core.FixedColumn;
+import io.firn.core.KeyPath;
+import io.firn.core.TableSchema;
+import io.firn.query.bind.Attribute.Visibility;
+import io.firn.query.plan.Bound;
+import io.firn.query.plan.Derived;
+import io.firn.query.plan.Flatten;
+import io.firn.query.plan.Input;
+import io.firn.query.plan.Join;
+import io.firn.query.plan.Probe;
+import io.firn.query.plan.QueryPlan;
+import io.firn.query.plan.Relation;
+import io.firn.query.plan.TableScan;
+import io.firn.query.sql.Comparison;
+import io.firn.query.sql.Expr;
+import io.firn.query.sql.From;
+import io.firn.query.sql.From.JoinKind;
+import io.firn.query.sql.Identifier;
+import io.firn.query.value.Flattener;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Binds a FROM clause. */
+final class FromBinder {
+  static final Sources ONE_ROW =
+      new Sources(
+          (writer, filter) -> "(SELECT 1 AS " + writer.newName() + ")", List.of(), Set.of());
+
+  private static final Map<String, FixedColumn> METADATA =
+      ImmutableMap.of(
+          "METADATA$SOURCE", FixedColumn.SOURCE,
+          "METADATA$FILENAME", FixedColumn.FILENAME,
+          "METADATA$FILE_ROW_NUMBER", FixedColumn.FILE_ROW_NUMBER,
+          "METADATA$LOAD_TIME", FixedColumn.LOAD_TIME,
+          "METADATA$LOAD_ID", FixedColumn.LOAD_ID);
+
+  record Sources(Input input, List<Attribute> attributes, Set<Relation> relations) {
+    Sources plus(Sources right, Input joined, List<Attribute> joinedAttributes) {
+      return new Sources(
+          joined, joinedAttributes, Set.copyOf(Sets.union(relations, right.relations)));
+    }
+  }
+
+  private final QueryBinder queries;
+
+  FromBinder(QueryBinder queries) {
+    this.queries = queries;
+  }
+
+  Sources bind(From from) {
+    return bind(from, queries.outer());
+  }
+
+  /**
+   * @param lateral what a LATERAL item sees
+   */
+  private Sources bind(From from, Scope lateral) {
+    return queries.nested(
+        from.at(),
+        () -> {
+          if (from instanceof From.Join join) {
+            return join(join, lateral);
+          }
+          if (from instanceof From.Flatten flatten) {
+            return flatten(ONE_ROW, flatten, lateral, false);
+          }
+          if (from instanceof From.Derived derived) {
+            QueryPlan plan =
+                (derived.lateral() ? queries.within(lateral) : queries).bind(derived.query());
+            return derived(new Derived(plan), "", derived.alias());
+          }
+          return table((From.Table) from);
+        });
+  }
+
+  private Sources table(From.Table table) {
+    List<Identifier> name = table.name();
+    Relation relation =
+        queries
+            .commonTable(name)
+            .orElseGet(() -> queries.environment().table(Identifier.tableName(name)));
+    String tableName = name.get(name.size() - 1).text();
+    if (relation instanceof Derived derived) {
+      return derived(derived, tableName, table.alias());
+    }
+    TableScan scan = (TableScan) relation;
+    TableSchema schema = scan.schema();
+    String qualifier = table.alias().name().map(Identifier::text).orElse(tableName);
+    String raw = FixedColumn.RAW.columnName();
+    List<Attribute> attributes = new ArrayList<>();
+    for (KeyPath path : schema.children(KeyPath.ROOT)) {
+      boolean taken = path.lastKey().equals(raw) || METADATA.containsKey(path.lastKey());
+      attributes.add(
+          new Attribute(
+              qualifier,
+              path.lastKey(),
+              taken ? Visibility.STAR_ONLY : Visibility.EVERYWHERE,
+              () -> scan.read(Probe.shown(schema, path))));
+    }
+    attributes.add(
+        new Attribute(
+            qualifier,
+            raw,
+            attributes.isEmpty() ? Visibility.EVERYWHERE : Visibility.BY_NAME,
+            () -> scan.read(Probe.variant(KeyPath.ROOT, Probe.Blanks.NONE))));
+    METADATA.forEach(
+        (label, column) ->
+            attributes.add(
+                new Attribute(qualifier, label, Visibility.BY_NAME, () -> scan.column(column))));
+    return new Sources(scan, renamed(attributes, table.alias()), Set.of(scan));
+  }
+
+  private Sources derived(Derived relation, String defaultName, From.Alias alias) {
+    String qualifier = alias.name().map(Identifier::text).orElse(defaultName);
+    List<Attribute> attributes =
+        IntStream.range(0, relation.outputs().size())
+            .mapToObj(
+                i ->
+                    new Attribute(
+                        qualifier,
+                        relation.columnName(i),
+                        Visibility.EVERYWHERE,
+                        () -> relation.column(i)))
+            .toList();
+    return new Sources(relation, renamed(attributes, alias), Set.of(relation));
+  }
+
+  private static List<Attribute> renamed(List<Attribute> attributes, From.Alias alias) {
+    long shown =
+        attributes.stream().filter(each -> each.visibility() != Visibility.BY_NAME).count();
+    List<String> names =
+        QueryBinder.rename(
+            attributes.stream().limit(shown).map(Attribute::name).toList(), alias.columns());
+    List<Attribute> result = new ArrayList<>(attributes);
+    for (int i = 0; i < alias.columns().size(); i++) {
+      result.set(
+          i,
+          new Attribute(
+              attributes.get(i).table(),
+              names.get(i),
+              Visibility.EVERYWHERE,
+              attributes.get(i).value()));
+    }
+    return result;
+  }
+
+  private Sources flatten(Sources left, From.Flatten written, Scope visible, boolean outer) {
+    Flatten flatten =
+        FlattenBinder.bind(ExprBinder.over(queries, visible), left.input(), written, outer);
+    String qualifier = written.alias().name().map(Identifier::text).orElse("");
+    List<Attribute> columns =
+        Stream.of(Flattener.Field.values())
+            .map(
+                field ->
+                    new Attribute(
+                        qualifier,
+                        field.name(),
+                        Visibility.EVERYWHERE,
+                        () -> flatten.column(field)))
+            .toList();
+    Sources right = new Sources(flatten, renamed(columns, written.alias()), Set.of(flatten));
+    return left.plus(right, flatten.joined(), concat(left.attributes(), right.attributes()));
+  }
+
+  private Sources join(From.Join join, Scope lateral) {
+    Sources left = bind(join.left(), lateral);
+    Scope visible = lateral.inner(left.attributes());
+    boolean unconditional =
+        join.using().isEmpty()
+            && !join.natural()
+            && join.on()
+                .map(on -> on instanceof Expr.Literal literal && literal.text().equals("TRUE"))
+                .orElse(true);
+    if (join.right() instanceof From.Flatten flatten
+        && unconditional
+        && (join.kind() == JoinKind.INNER || join.kind() == JoinKind.LEFT)) {
+      return queries.nested(
+          flatten.at(), () -> flatten(left, flatten, visible, join.kind() == JoinKind.LEFT));
+    }
+    Sources right = bind(join.right(), visible);
+    if (join.natural() || !join.using().isEmpty()) {
+      return joinByNames(join, left, right);
+    }
+    List<Attribute> attributes = concat(left.attributes(), right.attributes());
+    ExprBinder binder = ExprBinder.over(queries, lateral.inner(attributes));
+    Optional<Bound> on =
+        join.on()
+            .map(condition -> ExprBinder.perRow(binder.condition(condition), "ON", condition.at()));
+    return left.plus(right, new Join(join.kind(), left.input(), right.input(), on), attributes);
+  }
+
+  private Sources joinByNames(From.Join join, Sources left, Sources right) {
+    Scope leftScope = Scope.EMPTY.inner(left.attributes());
+    Scope rightScope = Scope.EMPTY.inner(right.attributes());
+    List<Identifier> names = join.using();
+    if (join.natural()) {
+      Scope rightColumns = Scope.EMPTY.inner(rightScope.star(Optional.empty()));
+      names =
+          leftScope.star(Optional.empty()).stream()
+              .map(column -> new Identifier(column.name(), false, join.at()))
+              .filter(name -> rightColumns.find(Optional.empty(), name).isPresent())
+              .toList();
+    }
+    List<Attribute> merged = new ArrayList<>();
+    Set<Attribute> sides = new HashSet<>();
+    List<Bound> conditions = new ArrayList<>();
+    for (Identifier name : names) {
+      Attribute first =
+          leftScope
+              .find(Optional.empty(), name)
+              .orElseThrow(() -> leftScope.unknown(Optional.empty(), name));
+      Attribute second =
+          rightScope
+              .find(Optional.empty(), name)
+              .orElseThrow(() -> rightScope.unknown(Optional.empty(), name));
+      List<Bound> values = List.of(first.value().get(), second.value().get());
+      conditions.add(Comparisons.compare(Comparison.EQUAL, values.get(0), values.get(1)));
+      Bound value =
+          join.kind() == JoinKind.FULL
+              ? ConditionalFunctions.coalesce(values)
+              : values.get(join.kind() == JoinKind.RIGHT ? 1 : 0);
+      merged.add(new Attribute("", first.name(), Visibility.EVERYWHERE, () -> value));
+      sides.addAll(List.of(first, second));
+    }
+    for (Attribute attribute : concat(left.attributes(), right.attributes())) {
+      merged.add(sides.contains(attribute) ? attribute.with(Visibility.QUALIFIED_ONLY) : attribute);
+    }
+    Optional<Bound> on = Optional.of(Bound.logical(Bound.Kind.AND, conditions));
+    return left.plus(right, new Join(join.kind(), left.input(), right.input(), on), merged);
+  }
+
+  private static List<Attribute> concat(List<Attribute> left, List<Attribute> right) {
+    return Stream.concat(left.stream(), right.stream()).toList();
+  }
+}

@@ -1,0 +1,313 @@
+package io.firn.query.bind;
+
+import io.firn.core.ErrorCode;
+import io.firn.query.plan.Bound;
+import io.firn.query.plan.Casts;
+import io.firn.query.plan.CommonTable;
+import io.firn.query.plan.Derived;
+import io.firn.query.plan.Input;
+import io.firn.query.plan.ListedRows;
+import io.firn.query.plan.QueryPlan;
+import io.firn.query.plan.QueryPlan.Output;
+import io.firn.query.plan.Relation;
+import io.firn.query.plan.SelectPlan;
+import io.firn.query.plan.SelectPlan.Item;
+import io.firn.query.plan.SetPlan;
+import io.firn.query.plan.WithPlan;
+import io.firn.query.sql.Expr;
+import io.firn.query.sql.From;
+import io.firn.query.sql.Identifier;
+import io.firn.query.sql.Nesting;
+import io.firn.query.sql.Query;
+import io.firn.query.sql.Query.SetOperator;
+import io.firn.query.sql.SqlError;
+import io.firn.query.value.SqlType;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Resolves the names of a query and gives each expression a type. Fails with {@link SqlError}. */
+public final class QueryBinder {
+  private static final int MAX_COMMON_TABLES = 200;
+
+  /** Over all select lists. Each {@code SELECT *, *} doubles the columns of the one inside it. */
+  private static final int MAX_COLUMNS = 500_000;
+
+  /** What all the queries of one statement share. */
+  private static final class Shared {
+    final Nesting nesting = new Nesting();
+    int commonTables;
+    int columns;
+  }
+
+  private record NamedTable(String name, Supplier<Derived> use) {}
+
+  private final Environment environment;
+  private final Shared shared;
+  private final Scope outer;
+  private final List<NamedTable> commonTables;
+
+  private QueryBinder(
+      Environment environment, Shared shared, Scope outer, List<NamedTable> commonTables) {
+    this.environment = environment;
+    this.shared = shared;
+    this.outer = outer;
+    this.commonTables = commonTables;
+  }
+
+  public static QueryPlan bind(Query query, Environment environment) {
+    return new QueryBinder(environment, new Shared(), Scope.EMPTY, List.of()).bind(query);
+  }
+
+  QueryPlan bind(Query query) {
+    return nested(
+        query.at(),
+        () -> {
+          if (query instanceof Query.Select select) {
+            return new SelectBinder(this, select).bind(List.of(), OptionalLong.empty(), 0);
+          }
+          if (query instanceof Query.Ordered ordered) {
+            return ordered(ordered);
+          }
+          if (query instanceof Query.SetOperation set) {
+            return combine(
+                set.operator(), set.all(), set.inputs().stream().map(this::bind).toList());
+          }
+          return query instanceof Query.With with ? with(with) : values((Query.Values) query);
+        });
+  }
+
+  Environment environment() {
+    return environment;
+  }
+
+  /** The scopes that a correlated name can refer to. */
+  Scope outer() {
+    return outer;
+  }
+
+  QueryBinder within(Scope scope) {
+    return new QueryBinder(environment, shared, scope, commonTables);
+  }
+
+  <T> T nested(int at, Supplier<T> binding) {
+    return shared.nesting.enter(
+        at,
+        () -> {
+          try {
+            return binding.get();
+          } catch (ArithmeticException | DateTimeException e) {
+            throw SqlError.invalid("A constant is out of range");
+          }
+        });
+  }
+
+  void countColumn() {
+    if (++shared.columns > MAX_COLUMNS) {
+      throw new SqlError(
+          ErrorCode.LIMIT_EXCEEDED, "The statement selects more than " + MAX_COLUMNS + " columns");
+    }
+  }
+
+  Optional<Relation> commonTable(List<Identifier> name) {
+    return commonTables.stream()
+        .filter(table -> name.size() == 1 && name.get(0).text().equalsIgnoreCase(table.name()))
+        .findFirst()
+        .map(table -> table.use().get());
+  }
+
+  private QueryBinder plus(Identifier name, Supplier<Derived> use) {
+    List<NamedTable> tables =
+        Stream.concat(Stream.of(new NamedTable(name.text(), use)), commonTables.stream()).toList();
+    return new QueryBinder(environment, shared, outer, tables);
+  }
+
+  private QueryPlan ordered(Query.Ordered ordered) {
+    Query.Select select =
+        ordered.input() instanceof Query.Select plain ? plain : selectAll(ordered.input());
+    return new SelectBinder(this, select)
+        .bind(ordered.orderBy(), rowCount(ordered.limit()), rowCount(ordered.offset()).orElse(0));
+  }
+
+  private static Query.Select selectAll(Query query) {
+    From from =
+        new From.Derived(query, false, new From.Alias(Optional.empty(), List.of()), query.at());
+    List<Query.Item> star = List.of(new Query.Star(Optional.empty(), List.of(), query.at()));
+    return new Query.Select(
+        false,
+        star,
+        Optional.of(from),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        List.of(),
+        Optional.empty(),
+        query.at());
+  }
+
+  private OptionalLong rowCount(Optional<Expr> written) {
+    Bound value = written.map(ExprBinder.over(this, Scope.EMPTY)::bind).orElse(Bound.Constant.NULL);
+    if (value.equals(Bound.Constant.NULL)) {
+      return OptionalLong.empty();
+    }
+    int at = written.orElseThrow().at();
+    long count = nested(at, () -> Constants.integer(value, "A number of rows"));
+    if (count < 0) {
+      throw SqlError.invalid("A number of rows cannot be negative").at(at);
+    }
+    return OptionalLong.of(Math.min(count, Long.MAX_VALUE / 4));
+  }
+
+  private QueryPlan values(Query.Values values) {
+    ExprBinder binder = ExprBinder.over(this, outer);
+    List<List<Bound>> rows =
+        values.rows().stream()
+            .map(
+                row ->
+                    row.stream()
+                        .map(value -> ExprBinder.perRow(binder.bind(value), "VALUES", value.at()))
+                        .toList())
+            .toList();
+    List<List<Bound>> unified = unifyColumns(rows, "Each row of VALUES");
+    List<Output> columns = outputs(unified, i -> "COLUMN" + (i + 1));
+    Input source =
+        (writer, filter) ->
+            unified.stream()
+                .map(
+                    row ->
+                        row.stream()
+                            .map(writer::expression)
+                            .collect(Collectors.joining(", ", "(", ")")))
+                .collect(Collectors.joining(", ", "(VALUES ", ")"));
+    return new ListedRows(columns, source).asPlan();
+  }
+
+  private QueryPlan combine(SetOperator operator, boolean all, List<QueryPlan> plans) {
+    if (plans.size() == 1) {
+      return plans.get(0);
+    }
+    List<Derived> inputs = plans.stream().map(Derived::new).toList();
+    List<List<Bound>> rows =
+        unifyColumns(inputs.stream().map(Derived::columns).toList(), "Each input of " + operator);
+    boolean compares = !all || operator != SetOperator.UNION;
+    List<QueryPlan> projections =
+        IntStream.range(0, inputs.size())
+            .mapToObj(i -> project(rows.get(i), inputs.get(i), compares))
+            .toList();
+    return new SetPlan(operator, all, projections, outputs(rows, inputs.get(0)::columnName));
+  }
+
+  private static QueryPlan project(List<Bound> values, Derived input, boolean compared) {
+    return SelectPlan.projection(
+        values.stream()
+            .map(value -> new Item("", compared ? Variants.identity(value) : value))
+            .toList(),
+        input);
+  }
+
+  private static List<List<Bound>> unifyColumns(List<List<Bound>> rows, String what) {
+    int width = rows.get(0).size();
+    if (rows.stream().anyMatch(row -> row.size() != width)) {
+      throw SqlError.invalid(what + " must have the same number of columns");
+    }
+    List<List<Bound>> columns =
+        IntStream.range(0, width).mapToObj(i -> Coercions.unify(column(rows, i))).toList();
+    return IntStream.range(0, rows.size()).mapToObj(i -> column(columns, i)).toList();
+  }
+
+  private static List<Bound> column(List<List<Bound>> rows, int index) {
+    return rows.stream().map(row -> row.get(index)).toList();
+  }
+
+  private static List<Output> outputs(List<List<Bound>> rows, IntFunction<String> name) {
+    return IntStream.range(0, rows.get(0).size())
+        .mapToObj(
+            i -> new Output(name.apply(i), Coercions.commonType(column(rows, i)), Optional.empty()))
+        .toList();
+  }
+
+  private QueryPlan with(Query.With with) {
+    QueryBinder binder = this;
+    List<CommonTable> tables = new ArrayList<>();
+    for (Query.CommonTable written : with.tables()) {
+      if (++shared.commonTables > MAX_COMMON_TABLES) {
+        throw new SqlError(
+            ErrorCode.LIMIT_EXCEEDED,
+            "A statement can have at most " + MAX_COMMON_TABLES + " common table expressions",
+            written.name().at());
+      }
+      String sqlName = "w" + shared.commonTables;
+      CommonTable table =
+          with.recursive()
+                  && written.query() instanceof Query.SetOperation set
+                  && set.operator() == SetOperator.UNION
+              ? binder.recursive(sqlName, written, set)
+              : plain(sqlName, written, binder.bind(written.query()));
+      tables.add(table);
+      binder = binder.plus(written.name(), table::use);
+    }
+    return new WithPlan(tables, binder.bind(with.body()));
+  }
+
+  private static CommonTable plain(String sqlName, Query.CommonTable written, QueryPlan plan) {
+    return new CommonTable.Plain(sqlName, plan, columnNames(plan, written));
+  }
+
+  /** The last input is the step, and takes the types of the ones before it. */
+  private CommonTable recursive(
+      String sqlName, Query.CommonTable written, Query.SetOperation union) {
+    int last = union.inputs().size() - 1;
+    QueryPlan first =
+        combine(
+            SetOperator.UNION,
+            union.all(),
+            union.inputs().subList(0, last).stream().map(this::bind).toList());
+    Derived start = new Derived(first);
+    List<Bound> startValues = start.columns();
+    CommonTable.Recursive table =
+        new CommonTable.Recursive(
+            sqlName,
+            project(startValues, start, !union.all()),
+            outputs(List.of(startValues), columnNames(first, written)::get));
+    QueryPlan second = plus(written.name(), table::use).bind(union.inputs().get(last));
+    if (!table.isUsed()) {
+      return plain(
+          sqlName, written, combine(SetOperator.UNION, union.all(), List.of(first, second)));
+    }
+    Derived step = new Derived(second);
+    if (step.outputs().size() != startValues.size()
+        || startValues.stream().anyMatch(value -> value.type() == SqlType.NULL)) {
+      throw SqlError.invalid(
+              "Both parts of a recursive query need the same number of columns, and a NULL in the first part needs a cast")
+          .at(union.at());
+    }
+    List<Bound> stepValues =
+        IntStream.range(0, startValues.size())
+            .mapToObj(i -> Casts.to(startValues.get(i).type(), step.column(i)))
+            .toList();
+    table.repeat(project(stepValues, step, !union.all()), union.all());
+    return table;
+  }
+
+  private static List<String> columnNames(QueryPlan plan, Query.CommonTable written) {
+    return rename(plan.outputs().stream().map(Output::name).toList(), written.columns());
+  }
+
+  /** Replaces the first names with those of an alias. */
+  static List<String> rename(List<String> names, List<Identifier> aliases) {
+    if (aliases.size() > names.size()) {
+      throw SqlError.invalid("There are more names than the " + names.size() + " column(s)")
+          .at(aliases.get(names.size()).at());
+    }
+    return Stream.concat(
+            aliases.stream().map(Identifier::text), names.stream().skip(aliases.size()))
+        .toList();
+  }
+}

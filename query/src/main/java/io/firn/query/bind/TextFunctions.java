@@ -1,0 +1,129 @@
+package io.firn.query.bind;
+
+import static io.firn.query.bind.FunctionTable.MANY;
+import static io.firn.query.bind.ScalarFunctions.Takes.INTEGER;
+import static io.firn.query.bind.ScalarFunctions.Takes.TEXT;
+import static io.firn.query.bind.ScalarFunctions.template;
+import static io.firn.query.value.SqlType.BIGINT;
+import static io.firn.query.value.SqlType.BOOLEAN;
+import static io.firn.query.value.SqlType.VARCHAR;
+
+import io.firn.query.plan.Bound;
+import io.firn.query.plan.Bound.Constant;
+import io.firn.query.value.SqlType;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Functions of text. */
+final class TextFunctions {
+  private static final String START = "CASE WHEN {1} = 0 THEN 1 ELSE {1} END";
+  private static final String LENGTH = "CASE WHEN {1} < 0 THEN 0 ELSE {1} END";
+
+  private TextFunctions() {}
+
+  static void define(FunctionTable<Bound> table) {
+    table.add("CONCAT", 1, MANY, TextFunctions::concat);
+    table.add("CONCAT_WS", 2, MANY, TextFunctions::concatWithSeparator);
+    template(table, "LENGTH LEN CHAR_LENGTH", BIGINT, "length({0})", TEXT);
+    template(table, "OCTET_LENGTH", BIGINT, "strlen({0})", TEXT);
+    for (String name :
+        List.of("upper", "lower", "reverse", "md5", "sha1", "trim", "ltrim", "rtrim")) {
+      template(table, name.toUpperCase(Locale.ROOT), VARCHAR, name + "({0})", TEXT);
+    }
+    for (String name : List.of("trim", "ltrim", "rtrim")) {
+      template(table, name.toUpperCase(Locale.ROOT), VARCHAR, name + "({0}, {1})", TEXT, TEXT);
+    }
+    for (String name : List.of("lpad", "rpad")) {
+      template(
+          table,
+          name.toUpperCase(Locale.ROOT),
+          VARCHAR,
+          name + "({0}, CAST({1} AS INTEGER), ' ')",
+          TEXT,
+          INTEGER);
+      template(
+          table,
+          name.toUpperCase(Locale.ROOT),
+          VARCHAR,
+          name + "({0}, CAST({1} AS INTEGER), {2})",
+          TEXT,
+          INTEGER,
+          TEXT);
+    }
+    template(table, "SHA2", VARCHAR, "sha256({0})", TEXT);
+    template(table, "SUBSTR SUBSTRING", VARCHAR, "substr({0}, " + START + ")", TEXT, INTEGER);
+    template(
+        table,
+        "SUBSTR SUBSTRING",
+        VARCHAR,
+        "substr({0}, " + START + ", " + LENGTH.replace('1', '2') + ")",
+        TEXT,
+        INTEGER,
+        INTEGER);
+    template(table, "LEFT", VARCHAR, "left({0}, " + LENGTH + ")", TEXT, INTEGER);
+    template(table, "RIGHT", VARCHAR, "right({0}, " + LENGTH + ")", TEXT, INTEGER);
+    template(table, "REPEAT", VARCHAR, "repeat({0}, {1})", TEXT, INTEGER);
+    template(table, "REPLACE", VARCHAR, "replace({0}, {1}, '')", TEXT, TEXT);
+    template(table, "REPLACE", VARCHAR, "replace({0}, {1}, {2})", TEXT, TEXT, TEXT);
+    template(table, "TRANSLATE", VARCHAR, "translate({0}, {1}, {2})", TEXT, TEXT, TEXT);
+    template(table, "POSITION CHARINDEX", BIGINT, "strpos({1}, {0})", TEXT, TEXT);
+    template(table, "CONTAINS", BOOLEAN, "contains({0}, {1})", TEXT, TEXT);
+    template(table, "STARTSWITH STARTS_WITH", BOOLEAN, "starts_with({0}, {1})", TEXT, TEXT);
+    template(table, "ENDSWITH ENDS_WITH", BOOLEAN, "ends_with({0}, {1})", TEXT, TEXT);
+    template(
+        table, "SPLIT", SqlType.VARIANT, "CAST(to_json(" + split() + ") AS VARCHAR)", TEXT, TEXT);
+    template(
+        table,
+        "SPLIT_PART",
+        VARCHAR,
+        "CASE WHEN {0} || {1} || {2} IS NOT NULL THEN coalesce(("
+            + split()
+            + ")[CASE WHEN {2} = 0 THEN 1 ELSE {2} END], '') END",
+        TEXT,
+        TEXT,
+        INTEGER);
+    template(table, "UNICODE", BIGINT, "CAST(ascii({0}) AS BIGINT)", TEXT);
+    template(table, "CHR CHAR", VARCHAR, "chr(CAST({0} AS INTEGER))", INTEGER);
+    template(table, "EDITDISTANCE", BIGINT, "levenshtein({0}, {1})", TEXT, TEXT);
+    template(table, "REGEXP_LIKE RLIKE", BOOLEAN, "regexp_full_match({0}, {1})", TEXT, TEXT);
+    template(table, "REGEXP_COUNT", BIGINT, "len(regexp_extract_all({0}, {1}))", TEXT, TEXT);
+    template(table, "REGEXP_SUBSTR", VARCHAR, "regexp_extract_all({0}, {1})[1]", TEXT, TEXT);
+    template(table, "REGEXP_REPLACE", VARCHAR, "regexp_replace({0}, {1}, '', 'g')", TEXT, TEXT);
+    template(
+        table, "REGEXP_REPLACE", VARCHAR, "regexp_replace({0}, {1}, {2}, 'g')", TEXT, TEXT, TEXT);
+    table.add(
+        "UUID_STRING",
+        0,
+        0,
+        none -> Bound.call(Bound.Kind.VOLATILE, VARCHAR, "CAST(uuid() AS VARCHAR)", none));
+  }
+
+  /** An empty separator leaves the text whole, where the executor would split it everywhere. */
+  private static String split() {
+    return "CASE WHEN {1} <> '' THEN string_split({0}, {1}) WHEN {0} || {1} IS NOT NULL THEN [{0}] END";
+  }
+
+  /** NULL if any part is. Halving keeps a long list shallow. */
+  static Bound concat(List<Bound> parts) {
+    if (parts.size() == 1) {
+      return Coercions.asText(parts.get(0));
+    }
+    Bound left = concat(parts.subList(0, parts.size() / 2));
+    Bound right = concat(parts.subList(parts.size() / 2, parts.size()));
+    return Coercions.text(left)
+        .flatMap(start -> Coercions.text(right).map(end -> start + end))
+        .filter(text -> text.length() < 10_000)
+        .<Bound>map(Constant::of)
+        .orElseGet(() -> Bound.scalar(VARCHAR, "({0} || {1})", left, right));
+  }
+
+  private static Bound concatWithSeparator(List<Bound> arguments) {
+    return concat(
+        arguments.stream()
+            .skip(1)
+            .flatMap(part -> Stream.of(arguments.get(0), part))
+            .skip(1)
+            .toList());
+  }
+}

@@ -1,0 +1,136 @@
+package io.firn.query.plan;
+
+import io.firn.core.Field;
+import io.firn.core.FixedColumn;
+import io.firn.core.KeyPath;
+import io.firn.core.TableSchema;
+import io.firn.core.Trait;
+import io.firn.core.ValueType;
+import io.firn.query.value.CastSql;
+import io.firn.query.value.SqlType;
+import io.firn.query.value.Target;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One column that a scan works out from a path, whether from typed columns or from raw.
+ *
+ * @param target the type of a VALUE, or of the value whose WITNESS this is
+ */
+public record Probe(KeyPath path, Blanks blanks, Form form, Target target) {
+  /** Which stored values count as SQL NULL. */
+  public enum Blanks {
+    NONE,
+    JSON_NULL,
+    JSON_NULL_AND_EMPTY_STRING;
+
+    /** The SQL that makes them so in JSON text. */
+    public String template() {
+      return switch (this) {
+        case NONE -> "{0}";
+        case JSON_NULL -> "nullif({0}, 'null')";
+        case JSON_NULL_AND_EMPTY_STRING -> CastSql.witness(SqlType.VARIANT);
+      };
+    }
+  }
+
+  public enum Form {
+    VALUE,
+    /** What to name in the error where VALUE is NULL; NULL where that is no error. */
+    WITNESS,
+    /** The one JSON text of all equal values. */
+    CANONICAL,
+    TYPE_NAME,
+    /** True where there is a value, and otherwise NULL. */
+    PRESENT
+  }
+
+  public static Probe variant(KeyPath path, Blanks blanks) {
+    return new Probe(path, blanks, Form.VALUE, Target.of(SqlType.VARIANT));
+  }
+
+  /** The path as a column or a dotted path shows it. */
+  public static Probe shown(TableSchema schema, KeyPath path) {
+    SqlType type = ShownType.of(schema.fieldsAt(path));
+    Blanks blanks = type.isTextual() ? Blanks.JSON_NULL : Blanks.JSON_NULL_AND_EMPTY_STRING;
+    return new Probe(path, blanks, Form.VALUE, Target.of(type));
+  }
+
+  /** A path as SQL names it. */
+  public static String label(KeyPath path) {
+    return path.isRoot() ? FixedColumn.RAW.columnName() : path.toString();
+  }
+
+  public Probe as(Form otherForm) {
+    return new Probe(path, blanks, otherForm, target);
+  }
+
+  public Probe to(Target otherTarget) {
+    return new Probe(path, blanks, form, otherTarget);
+  }
+
+  public SqlType type() {
+    return switch (form) {
+      case VALUE -> target.type();
+      case WITNESS, TYPE_NAME -> SqlType.VARCHAR;
+      case CANONICAL -> SqlType.VARIANT;
+      case PRESENT -> SqlType.BOOLEAN;
+    };
+  }
+
+  /** The probe's SQL given the stored JSON text as {@code {0}}. This defines what it means. */
+  public String fromJson() {
+    String json = blanks.template();
+    return switch (form) {
+      case VALUE ->
+          target.type() == SqlType.VARIANT
+              ? json
+              : CastSql.inJava(SqlType.VARIANT, target).replace("{0}", json);
+      case WITNESS -> CastSql.witness(SqlType.VARIANT);
+      case CANONICAL -> "firn_canonical(" + json + ")";
+      case TYPE_NAME -> "firn_type_name(" + json + ")";
+      case PRESENT -> "CASE WHEN " + json + " IS NOT NULL THEN true END";
+    };
+  }
+
+  /** Whether the values of a field all count as NULL here. */
+  boolean ignores(ValueType type, Set<Trait> traits) {
+    boolean converts =
+        (form == Form.VALUE || form == Form.WITNESS) && target.type() != SqlType.VARIANT;
+    if (type == ValueType.NULL) {
+      return converts || blanks != Blanks.NONE;
+    }
+    return ShownType.isOnlyEmptyStrings(type, traits)
+        && ((converts && target.type() != SqlType.VARCHAR)
+            || blanks == Blanks.JSON_NULL_AND_EMPTY_STRING);
+  }
+
+  /** Whether the schema allows a value that does not convert to the target. */
+  public boolean mayFail(TableSchema schema) {
+    if (target.type().isTextual()) {
+      return false;
+    }
+    return path.isRoot()
+        || openAncestor(schema).isPresent()
+        || schema.fieldsAt(path).stream().anyMatch(this::mayFail);
+  }
+
+  boolean mayFail(Field field) {
+    return !ignores(field.type(), field.traits())
+        && !CastSql.isTotal(ShownType.ofPart(field.type()), target);
+  }
+
+  /** For a path outside the schema, the object past whose cap it may lie. */
+  public Optional<Field> openAncestor(TableSchema schema) {
+    if (path.isRoot() || !schema.fieldsAt(path).isEmpty()) {
+      return Optional.empty();
+    }
+    KeyPath known = KeyPath.ROOT;
+    while (!schema.fieldsAt(known.child(path.keys().get(known.depth()))).isEmpty()) {
+      known = known.child(path.keys().get(known.depth()));
+    }
+    return schema
+        .field(known, ValueType.OBJECT)
+        .filter(object -> object.traits().contains(Trait.OPEN));
+  }
+}

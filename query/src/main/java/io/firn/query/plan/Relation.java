@@ -1,0 +1,29 @@
+package io.firn.query.plan;
+
+import io.firn.query.plan.Bound.Leaf;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** An input that has columns of its own. Two relations are equal only if they are the same. */
+public abstract class Relation implements Input {
+  private final Map<Leaf, String> demanded = new LinkedHashMap<>();
+  private boolean written;
+
+  /** What an error calls one of its columns. */
+  public abstract String columnName(int index);
+
+  protected abstract String sql(SqlWriter writer, Map<Leaf, String> columns, Filter filter);
+
+  @Override
+  public final String sql(SqlWriter writer, Filter filter) {
+    written = true;
+    return sql(writer, demanded, filter.about(this));
+  }
+
+  final String demand(Leaf leaf, SqlWriter writer) {
+    if (written && !demanded.containsKey(leaf)) {
+      throw new IllegalStateException("A column was asked of a relation already written");
+    }
+    return demanded.computeIfAbsent(leaf, absent -> writer.newName());
+  }
+}

@@ -1,0 +1,140 @@
+package io.firn.query.plan;
+
+import io.firn.catalog.Partition;
+import io.firn.core.ColumnZone;
+import io.firn.core.FixedColumn;
+import io.firn.core.KeyPath;
+import io.firn.core.ValueType;
+import io.firn.query.plan.Bound.Column;
+import io.firn.query.plan.Bound.Leaf;
+import io.firn.query.plan.Bound.Read;
+import io.firn.query.value.JsonText;
+import io.firn.query.value.Literals;
+import io.firn.reader.FileLiteral;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The SQL for partitions that are all read the same way. It names only the columns it uses. */
+final class ScanBranch {
+  private final List<Partition> partitions;
+  private final boolean rawOnly;
+  private final Function<Probe, TypedProbe> typedProbes;
+  private final Map<Integer, ValueType> fieldsRead = new TreeMap<>();
+  private final Map<KeyPath, String> slices = new LinkedHashMap<>();
+
+  ScanBranch(List<Partition> partitions, boolean rawOnly, Function<Probe, TypedProbe> typedProbes) {
+    this.partitions = partitions;
+    this.rawOnly = rawOnly;
+    this.typedProbes = typedProbes;
+  }
+
+  String sql(SqlWriter writer, Map<Leaf, String> columns, List<Path> files) {
+    String list =
+        writer.selectList(
+            columns,
+            leaf ->
+                leaf instanceof Read read
+                    ? probe(read.probe())
+                    : fixed(TableScan.fixed((Column) leaf)));
+    if (partitions.isEmpty()) {
+      return "SELECT " + list + " WHERE false";
+    }
+    StringBuilder sliceList = new StringBuilder();
+    slices.forEach(
+        (path, name) ->
+            sliceList.append(
+                ", firn_get(%s, %s) AS %s"
+                    .formatted(
+                        fixed(FixedColumn.RAW),
+                        Literals.text(JsonText.encode(JsonText.steps(path.keys()))),
+                        name)));
+    String source = parquet(files);
+    return "SELECT "
+        + list
+        + " FROM "
+        + (slices.isEmpty() ? source : "(SELECT *" + sliceList + " FROM " + source + ")");
+  }
+
+  boolean readsRaw() {
+    return fieldsRead.containsKey(FixedColumn.RAW.fieldId());
+  }
+
+  /** The stored bytes of the columns that {@link #sql} named. */
+  long bytes() {
+    long bytes = 0;
+    for (Partition partition : partitions) {
+      for (int fieldId : fieldsRead.keySet()) {
+        ColumnZone zone = partition.zones().column(fieldId);
+        bytes += zone == null ? 0 : zone.storedBytes();
+      }
+    }
+    return bytes;
+  }
+
+  private String probe(Probe probe) {
+    TypedProbe typed = typedProbes.apply(probe);
+    if (!rawOnly && partitions.stream().noneMatch(partition -> typed.needsRaw(partition.zones()))) {
+      return typed.sql(
+          field ->
+              occurs(field.id()) ? Optional.of(read(field.id(), field.type())) : Optional.empty());
+    }
+    String json =
+        probe.path().isRoot()
+            ? fixed(FixedColumn.RAW)
+            : slices.computeIfAbsent(probe.path(), absent -> "s" + slices.size());
+    return probe.fromJson().replace("{0}", json);
+  }
+
+  private String fixed(FixedColumn column) {
+    if (partitions.isEmpty()) {
+      return Literals.of(ShownType.ofPart(column.type()), null);
+    }
+    if (column != FixedColumn.SOURCE) {
+      return read(column.fieldId(), column.type());
+    }
+    String raw = fixed(FixedColumn.RAW);
+    return occurs(column.fieldId())
+        ? "coalesce(" + read(column.fieldId(), column.type()) + ", " + raw + ")"
+        : raw;
+  }
+
+  private boolean occurs(int fieldId) {
+    return partitions.stream().anyMatch(partition -> partition.zones().column(fieldId) != null);
+  }
+
+  private String read(int fieldId, ValueType type) {
+    fieldsRead.put(fieldId, type);
+    return "f" + fieldId;
+  }
+
+  /** A schema cannot be empty, but a column that nothing selects is not read. */
+  private String parquet(List<Path> files) {
+    Map<Integer, ValueType> fields =
+        fieldsRead.isEmpty()
+            ? Map.of(FixedColumn.LOAD_ID.fieldId(), FixedColumn.LOAD_ID.type())
+            : fieldsRead;
+    StringJoiner schema = new StringJoiner(", ");
+    fields.forEach(
+        (id, type) ->
+            schema.add(
+                id
+                    + ": {name: 'f"
+                    + id
+                    + "', type: '"
+                    + (type.isMarker() ? "BOOLEAN" : ShownType.ofPart(type).physical())
+                    + "', default_value: NULL}"));
+    String paths = files.stream().map(FileLiteral::of).collect(Collectors.joining(", "));
+    return "read_parquet(["
+        + paths
+        + "], schema = MAP {"
+        + schema
+        + "}, hive_partitioning = false)";
+  }
+}

@@ -1,0 +1,138 @@
+package io.firn.query.plan;
+
+import io.firn.query.plan.Bound.Column;
+import io.firn.query.plan.Bound.Constant;
+import io.firn.query.plan.Bound.Leaf;
+import io.firn.query.plan.Bound.Read;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.StringJoiner;
+
+/** One SELECT. */
+public final class SelectPlan implements QueryPlan {
+  public record Item(String name, Bound value) {}
+
+  public record SortKey(Bound value, boolean descending, boolean nullsFirst) {
+    public String direction() {
+      return (descending ? " DESC" : " ASC") + (nullsFirst ? " NULLS FIRST" : " NULLS LAST");
+    }
+  }
+
+  /** The GROUP BY clause as a template over its keys. */
+  public record Grouping(String template, List<Bound> keys, Optional<Bound> having) {}
+
+  /** What is done to the rows after they are worked out, in this order. */
+  public record Finish(
+      Optional<Bound> qualify,
+      boolean distinct,
+      List<SortKey> orderBy,
+      OptionalLong limit,
+      long offset) {
+    public static final Finish NONE =
+        new Finish(Optional.empty(), false, List.of(), OptionalLong.empty(), 0);
+  }
+
+  private final List<Item> items;
+  private final Input from;
+  private final Optional<Bound> where;
+  private final Optional<Grouping> grouping;
+  private final Finish finish;
+  private final List<Output> outputs;
+
+  public SelectPlan(
+      List<Item> items,
+      Input from,
+      Optional<Bound> where,
+      Optional<Grouping> grouping,
+      Finish finish) {
+    this.items = items;
+    this.from = from;
+    this.where = where;
+    this.grouping = grouping;
+    this.finish = finish;
+    this.outputs = items.stream().map(this::output).toList();
+  }
+
+  public static SelectPlan projection(List<Item> items, Input from) {
+    return new SelectPlan(items, from, Optional.empty(), Optional.empty(), Finish.NONE);
+  }
+
+  private Output output(Item item) {
+    boolean keepsRowsApart = grouping.isEmpty() && !finish.distinct();
+    return new Output(
+        item.name(),
+        item.value().type(),
+        keepsRowsApart && item.value() instanceof Read read ? Optional.of(read) : Optional.empty());
+  }
+
+  @Override
+  public List<Output> outputs() {
+    return outputs;
+  }
+
+  @Override
+  public boolean needsAllColumns() {
+    return finish.distinct();
+  }
+
+  @Override
+  public String sql(SqlWriter writer, Map<Leaf, String> columns, Filter filter) {
+    StringBuilder head = new StringBuilder(finish.distinct() ? "SELECT DISTINCT " : "SELECT ");
+    head.append(writer.selectList(columns, leaf -> writer.expression(inner(leaf))));
+    StringBuilder tail = new StringBuilder();
+    where.ifPresent(condition -> tail.append(" WHERE ").append(writer.condition(condition)));
+    grouping.ifPresent(
+        group -> {
+          tail.append(" GROUP BY ").append(writer.fill(group.template(), group.keys()));
+          group
+              .having()
+              .ifPresent(condition -> tail.append(" HAVING ").append(writer.expression(condition)));
+        });
+    finish
+        .qualify()
+        .ifPresent(condition -> tail.append(" QUALIFY ").append(writer.expression(condition)));
+    tail.append(orderBy(writer, columns));
+    finish.limit().ifPresent(limit -> tail.append(" LIMIT ").append(limit));
+    if (finish.offset() > 0) {
+      tail.append(" OFFSET ").append(finish.offset());
+    }
+    Filter own = where.map(Filters::of).orElse(Filter.always());
+    Filter outer =
+        rowsAreIndependent()
+            ? filter.substitute(leaf -> Optional.of(inner(leaf)))
+            : Filter.always();
+    return head + " FROM " + from.sql(writer, Filter.all(List.of(own, outer))) + tail;
+  }
+
+  /** Whether leaving out a row of the input changes no output row but its own. */
+  private boolean rowsAreIndependent() {
+    return grouping.isEmpty()
+        && finish.qualify().isEmpty()
+        && finish.limit().isEmpty()
+        && finish.offset() == 0
+        && items.stream().noneMatch(item -> item.value().summary().has(Summary.Feature.WINDOW));
+  }
+
+  private Bound inner(Leaf leaf) {
+    return leaf instanceof Read read ? read.inner() : items.get(((Column) leaf).index()).value();
+  }
+
+  private String orderBy(SqlWriter writer, Map<Leaf, String> columns) {
+    if (finish.orderBy().isEmpty()) {
+      return "";
+    }
+    Map<Bound, String> selected = new HashMap<>();
+    columns.forEach((leaf, name) -> selected.putIfAbsent(inner(leaf), name));
+    StringJoiner keys = new StringJoiner(", ", " ORDER BY ", "").setEmptyValue("");
+    for (SortKey key : finish.orderBy()) {
+      if (!(key.value() instanceof Constant)) {
+        String name = selected.get(key.value());
+        keys.add((name == null ? writer.expression(key.value()) : name) + key.direction());
+      }
+    }
+    return keys.toString();
+  }
+}

@@ -1,0 +1,72 @@
+package io.firn.query.plan;
+
+import io.firn.core.Field;
+import io.firn.core.Trait;
+import io.firn.core.ValueType;
+import io.firn.query.value.SqlType;
+import java.util.List;
+import java.util.Set;
+
+/** The type under which a path is shown: the narrowest that holds every one of its values. */
+public final class ShownType {
+  private ShownType() {}
+
+  public static SqlType of(List<Field> fields) {
+    SqlType shown = SqlType.NULL;
+    boolean emptyStrings = false;
+    boolean wideIntegers = false;
+    for (Field field : fields) {
+      if (isOnlyEmptyStrings(field.type(), field.traits())) {
+        emptyStrings = true;
+      } else if (field.type() != ValueType.NULL) {
+        SqlType part = ofPart(field.type());
+        wideIntegers |=
+            part == SqlType.DECIMAL
+                || (part == SqlType.BIGINT && field.traits().contains(Trait.WIDE));
+        if (part.isTemporal() && field.traits().contains(Trait.INEXACT)) {
+          part = SqlType.timestamp(part.isZoned(), true);
+        }
+        shown = merge(shown, part);
+      }
+    }
+    if (emptyStrings && !shown.isNumeric() && !shown.isTemporal()) {
+      shown = merge(shown, SqlType.VARCHAR);
+    }
+    return shown == SqlType.NULL || (shown == SqlType.DOUBLE && wideIntegers)
+        ? SqlType.VARIANT
+        : shown;
+  }
+
+  private static SqlType merge(SqlType one, SqlType other) {
+    if (one == SqlType.NULL || one == other) {
+      return other;
+    }
+    if ((one.isNumeric() && other.isNumeric()) || (one.isTemporal() && other.isTemporal())) {
+      return one.widen(other);
+    }
+    return isString(one) && isString(other) ? SqlType.VARCHAR : SqlType.VARIANT;
+  }
+
+  private static boolean isString(SqlType type) {
+    return type == SqlType.VARCHAR || type.isTemporal();
+  }
+
+  static boolean isOnlyEmptyStrings(ValueType type, Set<Trait> traits) {
+    return type == ValueType.VARCHAR && !traits.contains(Trait.HAS_TEXT);
+  }
+
+  /** The type of one stored column's values; VARIANT for those that no other type holds. */
+  static SqlType ofPart(ValueType type) {
+    return switch (type) {
+      case BOOLEAN -> SqlType.BOOLEAN;
+      case BIGINT -> SqlType.BIGINT;
+      case DECIMAL -> SqlType.DECIMAL;
+      case DOUBLE -> SqlType.DOUBLE;
+      case VARCHAR -> SqlType.VARCHAR;
+      case DATE -> SqlType.DATE;
+      case TIMESTAMP -> SqlType.TIMESTAMP;
+      case TIMESTAMP_TZ -> SqlType.TIMESTAMP_TZ;
+      case NULL, HUGE_INTEGER, ARRAY, OBJECT -> SqlType.VARIANT;
+    };
+  }
+}

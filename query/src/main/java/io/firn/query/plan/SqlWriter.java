@@ -1,0 +1,148 @@
+package io.firn.query.plan;
+
+import io.firn.query.plan.Bound.Call;
+import io.firn.query.plan.Bound.Constant;
+import io.firn.query.plan.Bound.Leaf;
+import io.firn.query.plan.Bound.Read;
+import io.firn.query.plan.Bound.Stage;
+import io.firn.query.value.CastSql;
+import io.firn.query.value.Literals;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Writes one statement for the executor. No name in it comes from the user. */
+public final class SqlWriter {
+  private static final Pattern SLOT = Pattern.compile("\\{([0-9]+)}");
+
+  /** Over all levels of an expression, so it bounds the time spent as well as the text. */
+  private static final long MAX_CHARACTERS = 200_000_000;
+
+  private final Map<Derived, String> subqueries = new HashMap<>();
+  private int names;
+  private long characters;
+
+  public String newName() {
+    return "c" + ++names;
+  }
+
+  /** The query that gives all the columns of a plan, in order. */
+  public String statement(QueryPlan plan) {
+    return rows(new Derived(plan));
+  }
+
+  String rows(Derived relation) {
+    relation.demandAll(this);
+    return relation.sql(this, Filter.always());
+  }
+
+  String selectList(Map<Leaf, String> columns, Function<Leaf, String> value) {
+    StringJoiner list = new StringJoiner(", ").setEmptyValue("1 AS " + newName());
+    columns.forEach((leaf, name) -> list.add(value.apply(leaf) + " AS " + name));
+    return list.toString();
+  }
+
+  /** An expression that decides which rows are kept. */
+  String condition(Bound condition) {
+    return expression(Guards.protect(condition));
+  }
+
+  public String expression(Bound bound) {
+    String sql = write(bound);
+    characters += sql.length();
+    if (characters > MAX_CHARACTERS) {
+      throw Summary.tooLarge();
+    }
+    return sql;
+  }
+
+  private String write(Bound bound) {
+    if (bound instanceof Constant constant) {
+      return Literals.of(constant.type(), constant.value());
+    }
+    if (bound instanceof Read read) {
+      String value = demand(read, read.probe());
+      return read.stage() == Stage.CHECKED
+          ? CastSql.checked(
+              value, demand(read, read.probe().as(Probe.Form.WITNESS)), read.probe().target())
+          : value;
+    }
+    if (bound instanceof Leaf leaf) {
+      return leaf.relation().demand(leaf, this);
+    }
+    if (bound instanceof Bound.Subquery subquery) {
+      String sql = subqueries.get(subquery.rows());
+      if (sql == null) {
+        sql = rows(subquery.rows());
+        subqueries.put(subquery.rows(), sql);
+      }
+      return sql;
+    }
+    return call((Call) bound);
+  }
+
+  private String demand(Read read, Probe probe) {
+    return read.relation().demand(read.with(probe, Stage.CONVERTED), this);
+  }
+
+  /** An argument that a template repeats is bound to a variable, and so worked out only once. */
+  private String call(Call call) {
+    List<Bound> arguments = call.arguments();
+    if (!repeatsWork(call)) {
+      return fill(call.template(), arguments);
+    }
+    if (arguments.size() == 1) {
+      return let(expression(arguments.get(0)), call.template().replace("{0}", "v"));
+    }
+    StringJoiner values = new StringJoiner(", ", "struct_pack(", ")");
+    List<String> variables = new ArrayList<>();
+    for (Bound argument : arguments) {
+      if (argument instanceof Constant) {
+        variables.add(expression(argument));
+      } else {
+        values.add("a" + variables.size() + " := " + expression(argument));
+        variables.add("v['a" + variables.size() + "']");
+      }
+    }
+    return let(values.toString(), substitute(call.template(), variables::get));
+  }
+
+  private static String let(String value, String body) {
+    return "list_transform([" + value + "], lambda v: " + body + ")[1]";
+  }
+
+  private static boolean repeatsWork(Call call) {
+    BitSet seen = new BitSet();
+    for (Matcher slot = SLOT.matcher(call.template()); slot.find(); ) {
+      int index = Integer.parseInt(slot.group(1));
+      Bound argument = call.arguments().get(index);
+      if (seen.get(index)
+          && (argument instanceof Call || !argument.summary().features().isEmpty())) {
+        return true;
+      }
+      seen.set(index);
+    }
+    return false;
+  }
+
+  String fill(String template, List<Bound> arguments) {
+    return substitute(template, index -> expression(arguments.get(index)));
+  }
+
+  private static String substitute(String template, IntFunction<String> argument) {
+    StringBuilder sql = new StringBuilder();
+    int copied = 0;
+    for (Matcher slot = SLOT.matcher(template); slot.find(); copied = slot.end()) {
+      sql.append(template, copied, slot.start())
+          .append(argument.apply(Integer.parseInt(slot.group(1))));
+    }
+    return sql.append(template, copied, template.length()).toString();
+  }
+}

@@ -1,0 +1,29 @@
+package io.firn.query.sql;
+
+import io.firn.core.ErrorCode;
+import java.util.function.Supplier;
+
+/** Bounds the depth of a recursive walk, so that no statement can overflow a stack. */
+public final class Nesting {
+  public static final int LIMIT = 200;
+
+  private int depth;
+
+  public <T> T enter(int at, Supplier<T> walk) {
+    if (++depth > LIMIT) {
+      throw tooDeep().at(at);
+    }
+    try {
+      return walk.get();
+    } catch (SqlError e) {
+      throw e.at(at);
+    } finally {
+      depth--;
+    }
+  }
+
+  public static SqlError tooDeep() {
+    return new SqlError(
+        ErrorCode.LIMIT_EXCEEDED, "The statement is nested more than " + LIMIT + " levels deep");
+  }
+}

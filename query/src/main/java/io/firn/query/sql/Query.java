@@ -1,0 +1,63 @@
+package io.firn.query.sql;
+
+import io.firn.query.sql.Expr.SortKey;
+import java.util.List;
+import java.util.Optional;
+
+/** A query as it was written. */
+public sealed interface Query {
+  int at();
+
+  record Select(
+      boolean distinct,
+      List<Item> items,
+      Optional<From> from,
+      Optional<Expr> where,
+      Optional<GroupBy> groupBy,
+      Optional<Expr> having,
+      List<NamedWindow> windows,
+      Optional<Expr> qualify,
+      int at)
+      implements Query {}
+
+  record Values(List<List<Expr>> rows, int at) implements Query {}
+
+  enum SetOperator {
+    UNION,
+    INTERSECT,
+    EXCEPT
+  }
+
+  /** A run of one operator, kept flat so that its length costs no stack. */
+  record SetOperation(SetOperator operator, boolean all, List<Query> inputs, int at)
+      implements Query {}
+
+  record Ordered(
+      Query input, List<SortKey> orderBy, Optional<Expr> limit, Optional<Expr> offset, int at)
+      implements Query {}
+
+  record With(List<CommonTable> tables, boolean recursive, Query body, int at) implements Query {}
+
+  record CommonTable(Identifier name, List<Identifier> columns, Query query) {}
+
+  sealed interface Item {}
+
+  /** {@code text} names the column when nothing else does. */
+  record Single(Expr value, Optional<Identifier> alias, String text) implements Item {}
+
+  record Star(Optional<Identifier> table, List<Identifier> excluded, int at) implements Item {}
+
+  record NamedWindow(Identifier name, Expr.Window window) {}
+
+  /** No elements means GROUP BY ALL. */
+  record GroupBy(List<GroupElement> elements) {}
+
+  enum GroupKind {
+    SETS,
+    ROLLUP,
+    CUBE
+  }
+
+  /** A plain key is one set with one expression. */
+  record GroupElement(GroupKind kind, List<List<Expr>> sets) {}
+}

@@ -1,0 +1,49 @@
+package io.firn.query.sql;
+
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+
+/** A fault in a statement, with the offset in its text once that is known. */
+public final class SqlError extends RuntimeException {
+  private static final long serialVersionUID = 1;
+  private static final int NOWHERE = -1;
+
+  private final ErrorCode code;
+  private final String reason;
+  private final int offset;
+
+  public SqlError(ErrorCode code, String reason, int offset) {
+    super(reason);
+    this.code = code;
+    this.reason = reason;
+    this.offset = offset;
+  }
+
+  /** A fault whose place a caller will add with {@link #at}. */
+  public SqlError(ErrorCode code, String reason) {
+    this(code, reason, NOWHERE);
+  }
+
+  public static SqlError invalid(String reason) {
+    return new SqlError(ErrorCode.INVALID_QUERY, reason);
+  }
+
+  public static SqlError unsupported(String what) {
+    return new SqlError(ErrorCode.NOT_SUPPORTED, what + " is not supported");
+  }
+
+  /** The innermost place wins. */
+  public SqlError at(int place) {
+    return offset == NOWHERE ? new SqlError(code, reason, place) : this;
+  }
+
+  /** The failure as users see it, with the line and column in {@code sql}. */
+  public FirnException locatedIn(String sql) {
+    if (offset == NOWHERE) {
+      return new FirnException(code, reason, this);
+    }
+    long line = 1 + sql.substring(0, offset).chars().filter(c -> c == '\n').count();
+    int column = 1 + sql.codePointCount(sql.lastIndexOf('\n', offset - 1) + 1, offset);
+    return new FirnException(code, "line " + line + ", column " + column + ": " + reason, this);
+  }
+}

@@ -1,0 +1,177 @@
+package io.firn.query.sql;
+
+import com.google.common.base.Ascii;
+import io.firn.core.ErrorCode;
+import io.firn.query.sql.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** The parsers' position in a statement. */
+final class Tokens {
+  /** Words that end an expression or a table, and so are an alias only after AS. */
+  private static final Set<String> NOT_ALIASES =
+      Set.of(
+          "FROM",
+          "WHERE",
+          "GROUP",
+          "HAVING",
+          "QUALIFY",
+          "WINDOW",
+          "ORDER",
+          "LIMIT",
+          "OFFSET",
+          "FETCH",
+          "UNION",
+          "INTERSECT",
+          "EXCEPT",
+          "MINUS",
+          "JOIN",
+          "INNER",
+          "LEFT",
+          "RIGHT",
+          "FULL",
+          "CROSS",
+          "NATURAL",
+          "ON",
+          "USING",
+          "SELECT",
+          "INTO",
+          "LATERAL",
+          "ASOF",
+          "NOT",
+          "WITH");
+
+  private final String sql;
+  private final List<Token> tokens;
+  private final Nesting nesting = new Nesting();
+  private int index;
+  private int parameters;
+
+  Tokens(String sql) {
+    this.sql = sql;
+    this.tokens = Lexer.tokens(sql);
+  }
+
+  Token peek() {
+    return peek(0);
+  }
+
+  Token peek(int ahead) {
+    return tokens.get(Math.min(index + ahead, tokens.size() - 1));
+  }
+
+  Token next() {
+    Token token = peek();
+    index = Math.min(index + 1, tokens.size() - 1);
+    return token;
+  }
+
+  int offset() {
+    return peek().start();
+  }
+
+  /** The text from an offset to the end of the last token taken. */
+  String textFrom(int start) {
+    return sql.substring(start, tokens.get(index - 1).end());
+  }
+
+  /** Whether these keywords or symbols come next, in this order. */
+  boolean sees(String... sequence) {
+    for (int i = 0; i < sequence.length; i++) {
+      if (!peek(i).is(sequence[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  boolean accept(String... sequence) {
+    boolean seen = sees(sequence);
+    if (seen) {
+      index += sequence.length;
+    }
+    return seen;
+  }
+
+  void expect(String... sequence) {
+    for (String keyword : sequence) {
+      if (!accept(keyword)) {
+        throw expected(Character.isLetter(keyword.charAt(0)) ? keyword : "'" + keyword + "'");
+      }
+    }
+  }
+
+  Identifier name() {
+    if (!peek().isName()) {
+      throw expected("a name");
+    }
+    Token token = next();
+    return new Identifier(token.text(), token.kind() == Kind.QUOTED_NAME, token.start());
+  }
+
+  List<Identifier> dottedName() {
+    List<Identifier> parts = new ArrayList<>(List.of(name()));
+    while (sees(".") && !sees(".", "*")) {
+      next();
+      parts.add(name());
+    }
+    return parts;
+  }
+
+  Optional<Identifier> alias() {
+    boolean named = accept("AS") || (peek().isName() && !NOT_ALIASES.contains(peek().keyword()));
+    return named ? Optional.of(name()) : Optional.empty();
+  }
+
+  <T> List<T> commaList(Supplier<T> item) {
+    List<T> items = new ArrayList<>();
+    do {
+      items.add(item.get());
+    } while (accept(","));
+    return items;
+  }
+
+  <T> T parenthesized(Supplier<T> inner) {
+    expect("(");
+    T result = nested(inner);
+    expect(")");
+    return result;
+  }
+
+  /** A list, which may be empty, between two symbols. */
+  <T> List<T> enclosedList(String open, Supplier<T> item, String close) {
+    expect(open);
+    List<T> items = sees(close) ? List.of() : nested(() -> commaList(item));
+    expect(close);
+    return items;
+  }
+
+  <T> Optional<T> after(String keyword, Supplier<T> clause) {
+    return accept(keyword) ? Optional.of(clause.get()) : Optional.empty();
+  }
+
+  <T> T nested(Supplier<T> inner) {
+    return nesting.enter(offset(), inner);
+  }
+
+  int nextParameter() {
+    return parameters++;
+  }
+
+  int parameterCount() {
+    return parameters;
+  }
+
+  SqlError expected(String what) {
+    Token token = peek();
+    String found =
+        token.kind() == Kind.END
+            ? "the end of the statement"
+            : "'" + Ascii.truncate(sql.substring(token.start(), token.end()), 40, "...") + "'";
+    return new SqlError(
+        ErrorCode.SYNTAX_ERROR, "Expected " + what + " but found " + found, token.start());
+  }
+}

@@ -1,0 +1,113 @@
+package io.firn.query.value;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Function;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBReadableVector;
+import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that generated SQL calls back into Java. All take and give text, and keep NULL. */
+public final class JavaFunctions {
+  private interface TextFunction {
+    @Nullable String apply(String input);
+  }
+
+  private JavaFunctions() {}
+
+  public static void register(Connection connection) throws SQLException {
+    unary(connection, "firn_canonical", JsonIdentity::canonical);
+    unary(connection, "firn_sort_key", JsonIdentity::sortKey);
+    unary(connection, "firn_compact", JsonText::compact);
+    unary(connection, "firn_type_name", JsonText::typeName);
+    unary(connection, "firn_object_keys", JsonBuilding::objectKeys);
+    unary(connection, "firn_parse_json", text -> JsonBuilding.parse(text, false));
+    unary(connection, "firn_try_parse_json", text -> JsonBuilding.parse(text, true));
+    binary(connection, "firn_get", JavaFunctions::getter);
+    binary(connection, "firn_flatten", JavaFunctions::flattener);
+    binary(
+        connection,
+        "firn_from_variant",
+        target -> converter(SqlType.VARIANT, Target.decode(target)));
+    binary(
+        connection, "firn_from_text", target -> converter(SqlType.VARCHAR, Target.decode(target)));
+  }
+
+  private static TextFunction getter(String encodedPath) {
+    List<JsonText.Step> path = JsonText.decode(encodedPath);
+    return json -> JsonText.get(json, path);
+  }
+
+  private static TextFunction flattener(String encodedRequest) {
+    Flattener.Request request = Flattener.Request.decode(encodedRequest);
+    return json -> Flattener.flatten(json, request);
+  }
+
+  private static TextFunction converter(SqlType from, Target target) {
+    return text -> {
+      Object value =
+          from == SqlType.VARIANT
+              ? Conversions.fromVariant(text, target)
+              : Conversions.fromText(text, target);
+      return value == null ? null : Conversions.wire(value, target.type());
+    };
+  }
+
+  private static void unary(Connection connection, String name, TextFunction function)
+      throws SQLException {
+    register(connection, name, 1, ignored -> function);
+  }
+
+  /** The second argument is nearly always a constant, so it is decoded only when it changes. */
+  private static void binary(
+      Connection connection, String name, Function<String, TextFunction> prepare)
+      throws SQLException {
+    register(connection, name, 2, prepare);
+  }
+
+  private static void register(
+      Connection connection, String name, int arity, Function<String, TextFunction> prepare)
+      throws SQLException {
+    try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
+      for (int i = 0; i < arity; i++) {
+        builder.withParameter(DuckDBColumnType.VARCHAR);
+      }
+      builder
+          .withName(name)
+          .withReturnType(DuckDBColumnType.VARCHAR)
+          .withVectorizedFunction((input, output) -> apply(prepare, input, output))
+          .register(connection);
+    }
+  }
+
+  private static void apply(
+      Function<String, TextFunction> prepare,
+      DuckDBDataChunkReader chunk,
+      DuckDBWritableVector output) {
+    DuckDBReadableVector inputs = chunk.vector(0);
+    DuckDBReadableVector options = chunk.columnCount() > 1 ? chunk.vector(1) : null;
+    String lastOption = null;
+    TextFunction function = null;
+    for (long row = 0; row < chunk.rowCount(); row++) {
+      String result = null;
+      if (!inputs.isNull(row) && (options == null || !options.isNull(row))) {
+        String option = options == null ? "" : options.getString(row);
+        if (function == null || !option.equals(lastOption)) {
+          function = prepare.apply(option);
+          lastOption = option;
+        }
+        result = function.apply(inputs.getString(row));
+      }
+      if (result == null) {
+        output.setNull(row);
+      } else {
+        output.setString(row, result);
+      }
+    }
+  }
+}

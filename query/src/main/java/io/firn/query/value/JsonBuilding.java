@@ -1,0 +1,89 @@
+package io.firn.query.value;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.google.common.base.Ascii;
+import io.firn.core.ErrorCode;
+import io.firn.query.exec.RaisedErrors;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Makes VARIANT values that hold to the rules of stored ones. */
+public final class JsonBuilding {
+  private static final int MAX_DEPTH = 1000;
+
+  private JsonBuilding() {}
+
+  /** Users' text as strict JSON with each key once; null if it is blank. */
+  static @Nullable String parse(String text, boolean lenient) {
+    if (text.isBlank()) {
+      return null;
+    }
+    try {
+      return JsonText.read(
+          text,
+          parser -> {
+            String value = rebuild(parser);
+            if (parser.nextToken() != null) {
+              throw new IOException("text follows the value");
+            }
+            return value;
+          });
+    } catch (UncheckedIOException e) {
+      if (lenient) {
+        return null;
+      }
+      throw RaisedErrors.exception(
+          ErrorCode.CONVERSION_FAILED,
+          "The text '"
+              + Ascii.truncate(text, 200, "...")
+              + "' is not valid JSON. Use TRY_PARSE_JSON to read such text as NULL");
+    }
+  }
+
+  private static String rebuild(JsonParser parser) throws IOException {
+    if (parser.getParsingContext().getNestingDepth() > MAX_DEPTH) {
+      throw new IOException("nested too deeply");
+    }
+    if (parser.isExpectedStartArrayToken()) {
+      return '[' + String.join(",", JsonIdentity.elements(parser, JsonBuilding::rebuild)) + ']';
+    }
+    if (!parser.isExpectedStartObjectToken()) {
+      return wellFormed(JsonText.scalar(parser));
+    }
+    Map<String, String> members = new LinkedHashMap<>();
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      parser.nextToken();
+      members.put(wellFormed(JsonText.quote(key)), rebuild(parser));
+    }
+    StringJoiner object = new StringJoiner(",", "{", "}");
+    members.forEach((key, value) -> object.add(key + ':' + value));
+    return object.toString();
+  }
+
+  private static String wellFormed(String text) {
+    StringBuilder result = new StringBuilder(text.length());
+    text.codePoints()
+        .forEach(
+            c -> result.appendCodePoint(Character.getType(c) == Character.SURROGATE ? 0xFFFD : c));
+    return result.toString();
+  }
+
+  /** An object's keys in order, as an array; null for any other value. */
+  static @Nullable String objectKeys(String json) {
+    if (json.charAt(0) != '{') {
+      return null;
+    }
+    Set<String> keys =
+        JsonText.read(
+                json,
+                object -> JsonIdentity.members(object, value -> value.skipChildren().getText()))
+            .keySet();
+    return keys.stream().map(JsonText::quote).collect(Collectors.joining(",", "[", "]"));
+  }
+}

@@ -1,0 +1,179 @@
+package io.firn.query.value;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads parts of valid JSON text by slicing it. The executor's JSON functions would round long
+ * numbers and spell others anew.
+ */
+public final class JsonText {
+  private static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(Integer.MAX_VALUE)
+                  .maxNameLength(Integer.MAX_VALUE)
+                  .maxNumberLength(Integer.MAX_VALUE)
+                  .maxStringLength(Integer.MAX_VALUE)
+                  .build())
+          .build();
+
+  /** One step of a path. */
+  public sealed interface Step {}
+
+  public record Key(String name) implements Step {}
+
+  public record Index(long position) implements Step {}
+
+  interface Reader<T> {
+    /** The parser is on the first token. */
+    T read(JsonParser parser) throws IOException;
+  }
+
+  private JsonText() {}
+
+  static <T> T read(String json, Reader<T> reader) {
+    try (JsonParser parser = FACTORY.createParser(json)) {
+      parser.nextToken();
+      return reader.read(parser);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The value at a path, or null if there is none. */
+  static @Nullable String get(String json, List<Step> path) {
+    return read(
+            json,
+            parser ->
+                follow(parser, path) ? Optional.of(slice(json, parser)) : Optional.<String>empty())
+        .orElse(null);
+  }
+
+  private static boolean follow(JsonParser parser, List<Step> path) throws IOException {
+    for (Step step : path) {
+      if (!enter(parser, step)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean enter(JsonParser parser, Step step) throws IOException {
+    if (step instanceof Key key && parser.isExpectedStartObjectToken()) {
+      for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+        parser.nextToken();
+        if (name.equals(key.name())) {
+          return true;
+        }
+        parser.skipChildren();
+      }
+    } else if (step instanceof Index index && parser.isExpectedStartArrayToken()) {
+      for (long position = 0; parser.nextToken() != JsonToken.END_ARRAY; position++) {
+        if (position == index.position()) {
+          return true;
+        }
+        parser.skipChildren();
+      }
+    }
+    return false;
+  }
+
+  /** Takes the value the parser is on. A string gets the one spelling its typed column gives it. */
+  static String slice(String json, JsonParser parser) throws IOException {
+    if (parser.currentToken().isScalarValue()) {
+      return scalar(parser);
+    }
+    int start = (int) parser.currentTokenLocation().getCharOffset();
+    parser.skipChildren();
+    return json.substring(start, (int) parser.currentTokenLocation().getCharOffset() + 1);
+  }
+
+  static String scalar(JsonParser parser) throws IOException {
+    return parser.hasToken(JsonToken.VALUE_STRING) ? quote(parser.getText()) : parser.getText();
+  }
+
+  public static String quote(String text) {
+    StringBuilder quoted = new StringBuilder(text.length() + 2).append('"');
+    JsonStringEncoder.getInstance().quoteAsString(text, quoted);
+    return quoted.append('"').toString();
+  }
+
+  static String unquote(String json) {
+    return json.indexOf('\\') < 0
+        ? json.substring(1, json.length() - 1)
+        : read(json, JsonParser::getText);
+  }
+
+  /** The same keys, order and digits, with no space and no needless escape. */
+  static String compact(String json) {
+    return read(
+        json,
+        parser -> {
+          StringBuilder text = new StringBuilder(json.length());
+          boolean afterValue = false;
+          for (JsonToken token = parser.currentToken(); token != null; token = parser.nextToken()) {
+            if (afterValue && !token.isStructEnd()) {
+              text.append(',');
+            }
+            text.append(
+                token == JsonToken.FIELD_NAME ? quote(parser.currentName()) + ':' : scalar(parser));
+            afterValue = token.isScalarValue() || token.isStructEnd();
+          }
+          return text.toString();
+        });
+  }
+
+  static String typeName(String json) {
+    return switch (json.charAt(0)) {
+      case '"' -> "VARCHAR";
+      case '{' -> "OBJECT";
+      case '[' -> "ARRAY";
+      case 'n' -> "NULL_VALUE";
+      case 't', 'f' -> "BOOLEAN";
+      default ->
+          json.chars().allMatch(c -> c == '-' || Character.isDigit(c)) ? "INTEGER" : "DOUBLE";
+    };
+  }
+
+  /** A path as a Java function takes it: a JSON array of keys and indexes. */
+  public static String encode(List<Step> path) {
+    return path.stream()
+        .map(
+            step ->
+                step instanceof Key key
+                    ? quote(key.name())
+                    : Long.toString(((Index) step).position()))
+        .collect(Collectors.joining(",", "[", "]"));
+  }
+
+  static List<Step> decode(String path) {
+    return read(
+        path,
+        parser -> {
+          List<Step> steps = new ArrayList<>();
+          while (parser.nextToken() != JsonToken.END_ARRAY) {
+            boolean isKey = parser.hasToken(JsonToken.VALUE_STRING);
+            steps.add(isKey ? new Key(parser.getText()) : new Index(parser.getLongValue()));
+          }
+          return steps;
+        });
+  }
+
+  public static List<Step> steps(List<String> keys) {
+    return keys.stream().<Step>map(Key::new).toList();
+  }
+}

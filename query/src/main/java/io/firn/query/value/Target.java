@@ -1,0 +1,38 @@
+package io.firn.query.value;
+
+import com.google.common.base.Splitter;
+import java.util.List;
+
+/** What a value is converted to. Precision and scale matter only for DECIMAL. */
+public record Target(SqlType type, int precision, int scale) {
+  public static final int MAX_PRECISION = 38;
+
+  public static Target of(SqlType type) {
+    return new Target(type, MAX_PRECISION, 0);
+  }
+
+  public static Target decimal(int precision, int scale) {
+    return new Target(SqlType.DECIMAL, precision, scale);
+  }
+
+  static Target decode(String encoded) {
+    List<String> parts = Splitter.on(' ').splitToList(encoded);
+    return new Target(
+        SqlType.valueOf(parts.get(0)),
+        Integer.parseInt(parts.get(1)),
+        Integer.parseInt(parts.get(2)));
+  }
+
+  /** How the target is named to a Java function in generated SQL. */
+  String encode() {
+    return type + " " + precision + " " + scale;
+  }
+
+  public String physical() {
+    return type == SqlType.DECIMAL ? "DECIMAL(" + precision + "," + scale + ")" : type.physical();
+  }
+
+  public String label() {
+    return type == SqlType.DECIMAL ? physical() : type.label();
+  }
+}
