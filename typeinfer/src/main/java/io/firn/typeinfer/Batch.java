@@ -1,0 +1,42 @@
+package io.firn.typeinfer;
+
+import com.google.common.collect.Lists;
+import io.firn.core.FieldKey;
+import io.firn.core.RowOrigin;
+import io.firn.typeinfer.column.BytesColumn;
+import io.firn.typeinfer.column.Column;
+import io.firn.typeinfer.column.WordColumn;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Finished rows, ready to be encoded. The memory belongs to the {@link BatchBuilder}.
+ *
+ * @param source the original text of the rows whose raw text was normalised
+ * @param origins in row order
+ */
+public record Batch(
+    BytesColumn raw,
+    BytesColumn source,
+    WordColumn rowNumbers,
+    List<OriginRun> origins,
+    List<TypedColumn> typed) {
+
+  public record TypedColumn(int fieldId, FieldKey key, Column values) {}
+
+  /** The rows from {@code firstRow} up to the next run have this origin. */
+  public record OriginRun(int firstRow, RowOrigin origin) {}
+
+  public int rows() {
+    return raw.count();
+  }
+
+  public long rawBytes() {
+    return raw.offset(raw.count());
+  }
+
+  public RowOrigin originOf(int row) {
+    int found = Collections.binarySearch(Lists.transform(origins, OriginRun::firstRow), row);
+    return origins.get(found >= 0 ? found : -found - 2).origin();
+  }
+}

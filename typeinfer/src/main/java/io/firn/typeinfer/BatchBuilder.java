@@ -1,0 +1,191 @@
+package io.firn.typeinfer;
+
+import com.fasterxml.jackson.core.JsonToken;
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import io.firn.core.RowOrigin;
+import io.firn.core.ValueType;
+import io.firn.typeinfer.column.BytesColumn;
+import io.firn.typeinfer.column.WordColumn;
+import io.firn.typeinfer.json.NormalJson;
+import io.firn.typeinfer.json.RecordReader;
+import io.firn.typeinfer.json.SliceParser;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
+
+/** Collects records as raw text and typed Arrow columns. For one thread. */
+public final class BatchBuilder implements AutoCloseable {
+  private final PathRegistry registry;
+  private final BufferAllocator allocator;
+  private final SliceParser ownParser;
+  private final BytesColumn raw;
+  private final BytesColumn source;
+  private final WordColumn rowNumbers;
+  private final List<Batch.OriginRun> origins = new ArrayList<>();
+
+  private PathTree tree;
+  private JsonWalker walker;
+
+  /**
+   * Starts an empty batch.
+   *
+   * @param expectedBytes how much raw text to make room for at once
+   */
+  public BatchBuilder(PathRegistry registry, BufferAllocator allocator, long expectedBytes) {
+    this.registry = registry;
+    this.allocator = allocator;
+    // It reads only records that were accepted under the nesting limit of their day.
+    ownParser = new SliceParser(Integer.MAX_VALUE - 1);
+    raw = new BytesColumn(ValueType.VARCHAR, allocator, expectedBytes);
+    source = new BytesColumn(ValueType.VARCHAR, allocator, 0);
+    rowNumbers = new WordColumn(ValueType.BIGINT, allocator);
+    tree = registry.newTree(allocator);
+    walker = new JsonWalker(tree);
+  }
+
+  public int rows() {
+    return raw.count();
+  }
+
+  public long rawBytes() {
+    return raw.offset(rows());
+  }
+
+  /** Adds a record that was loaded before, given its original text. */
+  public void add(RowOrigin origin, long rowNumber, byte[] originalText) {
+    noteOrigin(origin);
+    try {
+      endRow(walk(originalText, rows(), null), originalText, 0, originalText.length, rowNumber);
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  /** A reader that adds the records it accepts, with their numbers in the segment. */
+  public RecordReader readerFor(RowOrigin origin) {
+    noteOrigin(origin);
+    return new RecordReader() {
+      private boolean normal;
+
+      @Override
+      public void read(SliceParser parser, JsonToken first) throws IOException {
+        normal = walker.walk(parser, first, rows(), null);
+      }
+
+      @Override
+      public void accept(byte[] text, int start, int end, long number) throws IOException {
+        endRow(normal, text, start, end, number);
+      }
+
+      @Override
+      public void discard() {
+        tree.truncate(rows());
+      }
+    };
+  }
+
+  /** Takes back the rows from {@code firstRow} on, leaving no trace of them. */
+  public void truncate(int firstRow) {
+    tree.truncate(firstRow);
+    raw.truncate(firstRow);
+    source.truncate(firstRow);
+    rowNumbers.truncate(firstRow);
+    dropOriginsFrom(firstRow);
+  }
+
+  /**
+   * Raises the numbers of the rows from {@code firstRow} on by the records before their segment.
+   */
+  public void renumber(int firstRow, long recordsBefore) {
+    for (int row = firstRow; recordsBefore > 0 && row < rows(); row++) {
+      rowNumbers.set(row, rowNumbers.get(row) + recordsBefore);
+    }
+  }
+
+  /** Settles which paths get columns. The batch is valid until this builder is closed. */
+  public Batch finish() {
+    dropOriginsFrom(rows());
+    Optional<List<Batch.TypedColumn>> typed = registry.admit(tree);
+    while (typed.isEmpty()) {
+      walkAllAgain();
+      typed = registry.admit(tree);
+    }
+    return new Batch(raw, source, rowNumbers, origins, typed.get());
+  }
+
+  private void noteOrigin(RowOrigin origin) {
+    dropOriginsFrom(rows());
+    if (origins.isEmpty() || !origins.get(origins.size() - 1).origin().equals(origin)) {
+      origins.add(new Batch.OriginRun(rows(), origin));
+    }
+  }
+
+  private void dropOriginsFrom(int firstRow) {
+    while (!origins.isEmpty() && origins.get(origins.size() - 1).firstRow() >= firstRow) {
+      origins.remove(origins.size() - 1);
+    }
+  }
+
+  private void endRow(boolean normal, byte[] text, int start, int end, long number)
+      throws IOException {
+    int row = rows();
+    rowNumbers.add(row, number);
+    if (normal) {
+      raw.add(row, text, start, end);
+    } else {
+      byte[] normalised = walkNormalised(text, start, end, row);
+      raw.add(row, normalised, 0, normalised.length);
+      source.add(row, text, start, end);
+    }
+  }
+
+  private byte[] walkNormalised(byte[] text, int start, int end, int row) throws IOException {
+    tree.truncate(row);
+    NormalJson normal = NormalJson.of(ownParser, text, start, end);
+    walk(normal.text().array(), row, normal.numberEnds());
+    return normal.text().array();
+  }
+
+  private boolean walk(byte[] text, int row, @Nullable BitSet numberEnds) throws IOException {
+    return walker.walk(ownParser, ownParser.startValue(text, 0, text.length), row, numberEnds);
+  }
+
+  private void walkAllAgain() {
+    tree.close();
+    tree = registry.newTree(allocator);
+    walker = new JsonWalker(tree);
+    int run = 0;
+    int sourceIndex = 0;
+    try {
+      for (int row = 0; row < rows(); row++) {
+        if (run < source.rows().runs() && row >= source.rows().start(run)) {
+          byte[] original = source.get(sourceIndex++, Integer.MAX_VALUE);
+          walkNormalised(original, 0, original.length, row);
+          run += row + 1 == source.rows().end(run) ? 1 : 0;
+        } else {
+          walk(raw.get(row, Integer.MAX_VALUE), row, null);
+        }
+      }
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private static FirnException unreadable(IOException cause) {
+    return new FirnException(
+        ErrorCode.INTERNAL, "A record that was accepted no longer parses", cause);
+  }
+
+  @Override
+  public void close() {
+    tree.close();
+    raw.close();
+    source.close();
+    rowNumbers.close();
+  }
+}

@@ -1,0 +1,169 @@
+package io.firn.typeinfer;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.JsonTokenId;
+import io.firn.core.ValueType;
+import io.firn.typeinfer.json.SliceParser;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Walks every token of a record once, and sends the values at typed paths to their columns. */
+final class JsonWalker {
+  private final PathTree tree;
+  private final ScalarTyper typer;
+
+  private long objects;
+  private int row;
+  private boolean normal;
+  private @Nullable BitSet numberEnds;
+
+  JsonWalker(PathTree tree) {
+    this.tree = tree;
+    this.typer = new ScalarTyper(tree);
+  }
+
+  /**
+   * Returns false if the record needs normalising; what went to the columns is then of no use.
+   *
+   * @param numberEnds for a normalised record, where its strings stand for numbers
+   */
+  boolean walk(SliceParser parser, JsonToken first, int row, @Nullable BitSet numberEnds)
+      throws IOException {
+    this.row = row;
+    this.numberEnds = numberEnds;
+    normal = true;
+    value(parser, first == JsonToken.START_OBJECT ? tree.root : tree.element(tree.root), first);
+    return normal;
+  }
+
+  private void value(SliceParser parser, PathNode node, JsonToken token) throws IOException {
+    switch (token.id()) {
+      case JsonTokenId.ID_START_OBJECT -> object(parser, node);
+      case JsonTokenId.ID_START_ARRAY -> array(parser, node);
+      case JsonTokenId.ID_STRING -> string(parser, node);
+      default -> {
+        if (token == JsonToken.VALUE_NUMBER_FLOAT && parser.isNaN()) {
+          normal = false;
+        } else if (node.typed) {
+          literal(parser, node, token);
+        }
+      }
+    }
+  }
+
+  private void literal(SliceParser parser, PathNode node, JsonToken token) throws IOException {
+    switch (token.id()) {
+      case JsonTokenId.ID_NUMBER_INT -> typer.integer(node, row, parser);
+      case JsonTokenId.ID_NUMBER_FLOAT -> typer.fraction(node, row, parser);
+      case JsonTokenId.ID_NULL -> typer.marker(node, ValueType.NULL, row);
+      default -> typer.bool(node, row, token == JsonToken.VALUE_TRUE);
+    }
+  }
+
+  private void string(SliceParser parser, PathNode node) throws IOException {
+    normal &= parser.readString();
+    if (!node.typed) {
+      return;
+    }
+    if (numberEnds != null && numberEnds.get(parser.position())) {
+      typer.nonFinite(node, row, parser.stringBytes(), parser.stringStart(), parser.stringEnd());
+    } else {
+      typer.string(node, row, parser.stringBytes(), parser.stringStart(), parser.stringEnd());
+    }
+  }
+
+  private void array(SliceParser parser, PathNode node) throws IOException {
+    int start = parser.position() - 1;
+    PathNode element = tree.element(node);
+    for (JsonToken token = parser.nextToken();
+        token != JsonToken.END_ARRAY;
+        token = parser.nextToken()) {
+      value(parser, element, token);
+    }
+    if (node.typed) {
+      typer.bytes(node, ValueType.ARRAY, row, parser.input(), start, parser.position());
+    }
+  }
+
+  private void object(SliceParser parser, PathNode node) throws IOException {
+    if (node.typed) {
+      typer.marker(node, ValueType.OBJECT, row);
+    }
+    long serial = ++objects;
+    Set<String> keysWithoutNode = null;
+    PathNode previous = null;
+    PathNode expected = node.firstKey;
+    while (true) {
+      PathNode child = expected;
+      // Matching the bytes of the key that came here last time saves decoding and two lookups.
+      if (child == null || !parser.nextFieldName(child.quotedKey)) {
+        if ((expected == null ? parser.nextToken() : parser.currentToken())
+            == JsonToken.END_OBJECT) {
+          return;
+        }
+        String key = parser.currentName();
+        child = findChild(node, key, previous);
+        if (child == null) {
+          keysWithoutNode = keysWithoutNode == null ? new HashSet<>() : keysWithoutNode;
+          normal &= keysWithoutNode.add(key);
+          value(parser, tree.untracked, parser.nextToken());
+          continue;
+        }
+      }
+      if (child.refusal != null) {
+        node.markUntypedKey(child.refusal, row);
+      }
+      boolean repeated =
+          child.lastObject == serial
+              || (keysWithoutNode != null && keysWithoutNode.contains(child.key));
+      normal &= !repeated;
+      child.lastObject = serial;
+      value(parser, repeated ? tree.untracked : child, parser.nextToken());
+      previous = child;
+      expected = child.nextKey;
+    }
+  }
+
+  /** Looks up a key that was not the one expected, and expects it next time. */
+  private @Nullable PathNode findChild(PathNode object, String key, @Nullable PathNode previous) {
+    PathNode child = object.children.get(key);
+    if (child == null) {
+      child = addChild(object, key);
+    }
+    if (child != null && previous == null) {
+      object.firstKey = child;
+    } else if (child != null && previous != null) {
+      previous.nextKey = child;
+    }
+    return child;
+  }
+
+  private @Nullable PathNode addChild(PathNode object, String key) {
+    if (hasLoneSurrogate(key)) {
+      normal = false;
+      return null;
+    }
+    PathNode child = tree.addChild(object, key);
+    if (child == null && object.typed) {
+      object.markUntypedKey(requireNonNull(tree.refusal(object, key)), row);
+    }
+    return child;
+  }
+
+  private static boolean hasLoneSurrogate(String key) {
+    int at = 0;
+    while (at < key.length()) {
+      int codePoint = key.codePointAt(at);
+      if (Character.getType(codePoint) == Character.SURROGATE) {
+        return true;
+      }
+      at += Character.charCount(codePoint);
+    }
+    return false;
+  }
+}

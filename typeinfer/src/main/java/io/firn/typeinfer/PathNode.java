@@ -1,0 +1,94 @@
+package io.firn.typeinfer;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.io.SerializedString;
+import io.firn.core.Trait;
+import io.firn.core.ValueType;
+import io.firn.typeinfer.column.Column;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A key as one batch has met it. A typed node collects columns. Any node, also inside arrays, helps
+ * to predict the next key and to notice a repeated one.
+ */
+final class PathNode {
+  private static final int TYPES = ValueType.values().length;
+
+  final @Nullable PathNode parent;
+  final String key;
+  final SerializedString quotedKey;
+  final int depth;
+  final boolean typed;
+
+  /**
+   * For an untyped key of a typed object: OPEN if it can never be typed, FULL if there is no room.
+   */
+  final @Nullable Trait refusal;
+
+  final Map<String, PathNode> children = new HashMap<>();
+  private final @Nullable Column[] columns;
+
+  @Nullable KnownPath known;
+  int typedChildren;
+
+  /** Stands for the elements of the arrays under this key. */
+  @Nullable PathNode element;
+
+  /** The first key of the last object under this key. */
+  @Nullable PathNode firstKey;
+
+  /** The key that last followed this one. */
+  @Nullable PathNode nextKey;
+
+  /** The serial number of the last object that had this key. */
+  long lastObject;
+
+  PathNode(@Nullable PathNode parent, String key, boolean typed, @Nullable Trait refusal) {
+    this.parent = parent;
+    this.key = key;
+    this.quotedKey = new SerializedString(key);
+    this.depth = parent == null ? 0 : parent.depth + 1;
+    this.typed = typed;
+    this.refusal = refusal;
+    this.columns = new Column[typed ? TYPES : 0];
+  }
+
+  @SuppressWarnings("EnumOrdinal") // an EnumMap would cost each value a check and a further load
+  @Nullable Column column(ValueType type) {
+    return columns[type.ordinal()];
+  }
+
+  @SuppressWarnings("EnumOrdinal") // as above
+  void addColumn(Column column) {
+    columns[column.type().ordinal()] = column;
+  }
+
+  /** The number of rows with a value here. */
+  int occurrences() {
+    int count = 0;
+    for (Column column : columns) {
+      count += column == null ? 0 : column.count();
+    }
+    return count;
+  }
+
+  void markUntypedKey(Trait reason, int row) {
+    Column object = requireNonNull(column(ValueType.OBJECT));
+    object.mark(Trait.OPEN, row);
+    object.mark(reason, row);
+  }
+
+  /** Whether a key of this object went untyped for lack of room. */
+  boolean passedOverKey() {
+    Column object = column(ValueType.OBJECT);
+    return object != null && object.traits().contains(Trait.FULL);
+  }
+
+  boolean hasTypedChild(String childKey) {
+    PathNode child = children.get(childKey);
+    return child != null && child.typed;
+  }
+}

@@ -1,0 +1,22 @@
+package io.firn.typeinfer;
+
+import com.fasterxml.jackson.core.JsonToken;
+import io.firn.typeinfer.json.RecordReader;
+import io.firn.typeinfer.json.SliceParser;
+import java.io.IOException;
+
+/** Reads records exactly as a {@link BatchBuilder} does, and keeps nothing. */
+public final class RecordChecker implements RecordReader {
+  private final JsonWalker walker = new JsonWalker(PathTree.untyped());
+
+  @Override
+  public void read(SliceParser parser, JsonToken first) throws IOException {
+    walker.walk(parser, first, 0, null);
+  }
+
+  @Override
+  public void accept(byte[] text, int start, int end, long number) {}
+
+  @Override
+  public void discard() {}
+}

@@ -1,0 +1,90 @@
+package io.firn.typeinfer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import io.firn.core.IsoTime;
+import io.firn.core.Trait;
+import io.firn.core.ValueType;
+import io.firn.typeinfer.column.BytesColumn;
+import io.firn.typeinfer.column.Column;
+import io.firn.typeinfer.column.MarkerColumn;
+import io.firn.typeinfer.column.WordColumn;
+import io.firn.typeinfer.json.SliceParser;
+import java.io.IOException;
+
+/** The type rules: puts one value into the column of its path and type. */
+final class ScalarTyper {
+  private static final int SAFE_LONG_DIGITS = 18;
+  private static final int DECIMAL_DIGITS = 38;
+
+  /** Any decimal of this many digits comes back from the nearest double. */
+  private static final int SAFE_DOUBLE_DIGITS = 15;
+
+  private final PathTree tree;
+  private final IsoTime time = new IsoTime();
+
+  ScalarTyper(PathTree tree) {
+    this.tree = tree;
+  }
+
+  void string(PathNode node, int row, byte[] text, int start, int end) {
+    ValueType type = time.parse(text, start, end);
+    if (type == ValueType.VARCHAR) {
+      bytes(node, type, row, text, start, end);
+    } else if (type == ValueType.DATE) {
+      word(node, type, row, time.micros() / IsoTime.MICROS_PER_DAY, true);
+    } else {
+      word(node, type, row, time.micros(), time.extraNanos() == 0);
+    }
+  }
+
+  void integer(PathNode node, int row, SliceParser parser) throws IOException {
+    if (parser.integerDigits() <= SAFE_LONG_DIGITS) {
+      long value = parser.getLongValue();
+      word(node, ValueType.BIGINT, row, value, value != 0 || !parser.hasMinusSign());
+    } else if (parser.integerDigits() > DECIMAL_DIGITS) {
+      marker(node, ValueType.HUGE_INTEGER, row);
+    } else if (parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER) {
+      byte[] decimal = BytesColumn.decimalBytes(parser.getBigIntegerValue());
+      bytes(node, ValueType.DECIMAL, row, decimal, 0, decimal.length);
+    } else {
+      word(node, ValueType.BIGINT, row, parser.getLongValue(), true);
+    }
+  }
+
+  void fraction(PathNode node, int row, SliceParser parser) throws IOException {
+    double value = parser.getDoubleValue();
+    boolean inRange =
+        !parser.hasExponent() || (Math.abs(value) >= Double.MIN_NORMAL && Double.isFinite(value));
+    boolean exact =
+        inRange && parser.integerDigits() + parser.fractionDigits() <= SAFE_DOUBLE_DIGITS;
+    word(node, ValueType.DOUBLE, row, Double.doubleToRawLongBits(value), exact);
+  }
+
+  /** NaN or an infinity, which raw holds as a string. */
+  void nonFinite(PathNode node, int row, byte[] text, int start, int end) {
+    double value = Double.parseDouble(new String(text, start, end - start, UTF_8));
+    word(node, ValueType.DOUBLE, row, Double.doubleToLongBits(value), false);
+  }
+
+  void bool(PathNode node, int row, boolean value) {
+    word(node, ValueType.BOOLEAN, row, value ? 1 : 0, true);
+  }
+
+  void marker(PathNode node, ValueType type, int row) {
+    ((MarkerColumn) tree.column(node, type)).add(row);
+  }
+
+  void bytes(PathNode node, ValueType type, int row, byte[] text, int start, int end) {
+    ((BytesColumn) tree.column(node, type)).add(row, text, start, end);
+  }
+
+  private void word(PathNode node, ValueType type, int row, long word, boolean exact) {
+    Column column = tree.column(node, type);
+    ((WordColumn) column).add(row, word);
+    if (!exact) {
+      column.mark(Trait.INEXACT, row);
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package io.firn.typeinfer.json;
+
+import static io.firn.typeinfer.json.ByteSearch.expectsMore;
+import static io.firn.typeinfer.json.ByteSearch.isCloser;
+import static io.firn.typeinfer.json.ByteSearch.isOpener;
+
+import java.util.Arrays;
+
+/** Finds where records end without parsing them. */
+final class Boundaries {
+  /** A position between two records. */
+  record Cut(int position, boolean inArray) {}
+
+  private Boundaries() {}
+
+  /** The last place to cut text that starts between records, or position 0 if there is none. */
+  static Cut lastCut(byte[] text, int end, Layout layout, boolean startsInArray) {
+    int lineStart = layout instanceof Layout.Values ? lastLineBetweenValues(text, end) : 0;
+    return lineStart > 0
+        ? new Cut(lineStart, false)
+        : lastCutByDepth(text, end, layout, startsInArray);
+  }
+
+  /**
+   * Strings hold no newline, and inside a value punctuation stands between any two tokens. So a
+   * newline with neither an opener or separator before it, nor a closer or separator after it, is
+   * between top-level values, and nothing earlier needs to be read.
+   */
+  private static int lastLineBetweenValues(byte[] text, int end) {
+    int at = ByteSearch.trimEnd(text, 0, end) - 1;
+    while (at > 0) {
+      if (text[at] != '\n') {
+        at--;
+        continue;
+      }
+      byte next = text[ByteSearch.skipWhitespace(text, at, end)];
+      int before = ByteSearch.trimEnd(text, 0, at);
+      if (before == 0
+          || (!expectsMore(text[before - 1]) && !isCloser(next) && next != ',' && next != ':')) {
+        return at + 1;
+      }
+      at = before - 1;
+    }
+    return 0;
+  }
+
+  private static Cut lastCutByDepth(byte[] text, int end, Layout layout, boolean startsInArray) {
+    int recordDepth = layout instanceof Layout.Envelope ? 2 : 1;
+    boolean inArray = startsInArray;
+    int depth = inArray ? recordDepth : 0;
+    int cut = 0;
+    boolean cutInArray = inArray;
+    int at = 0;
+    while (at < end) {
+      byte character = text[at++];
+      if (character == '"') {
+        at = ByteSearch.afterString(text, at, end);
+      } else if (isOpener(character)) {
+        if (depth == 0 && at > 1 && isCloser(text[at - 2])) {
+          cut = at - 1;
+          cutInArray = false;
+        }
+        if (++depth == recordDepth) {
+          inArray = character == '[' && opensRecords(text, at - 1, layout);
+        }
+      } else if (isCloser(character)) {
+        depth = Math.max(0, depth - 1);
+      } else if (depth == 0
+          ? separatesValues(text, at - 1)
+          : character == ',' && inArray && depth == recordDepth) {
+        cut = at;
+        cutInArray = depth > 0;
+      }
+    }
+    return new Cut(cut, cutInArray);
+  }
+
+  private static boolean separatesValues(byte[] text, int at) {
+    return text[at] == '\n'
+        || text[at] == '\r'
+        || (at > 0 && isCloser(text[at - 1]) && (text[at] == ',' || text[at] == ' '));
+  }
+
+  private static boolean opensRecords(byte[] text, int bracket, Layout layout) {
+    if (layout instanceof Layout.Envelope envelope) {
+      byte[] key = envelope.quotedKey();
+      int keyEnd = ByteSearch.trimEnd(text, 0, ByteSearch.trimEnd(text, 0, bracket) - 1);
+      return keyEnd >= key.length
+          && Arrays.equals(text, keyEnd - key.length, keyEnd, key, 0, key.length);
+    }
+    return layout instanceof Layout.Elements;
+  }
+
+  /**
+   * Where a malformed record ends, chosen so that its neighbours survive: where its brackets close,
+   * at the end of its line, or for a pretty-printed one before the next line that starts a record.
+   */
+  static int endOfBadRecord(byte[] text, int start, int end, boolean inArray) {
+    boolean severalLines = false;
+    int indent = 0;
+    int depth = 0;
+    int at = start;
+    while (at < end) {
+      byte character = text[at];
+      if (character == '"') {
+        at = ByteSearch.afterString(text, at + 1, end);
+        continue;
+      }
+      if (character == '\n') {
+        if (!severalLines) {
+          if (depth <= 0 || !expectsMore(text[ByteSearch.trimEnd(text, start, at) - 1])) {
+            return at;
+          }
+          severalLines = true;
+          indent = indentOfLine(text, start);
+        }
+        if (leavesRecord(text, at + 1, end, indent, inArray)) {
+          return at;
+        }
+      } else if (inArray && depth <= 0 && at > start && (character == ',' || character == ']')) {
+        return at;
+      } else if (isOpener(character)) {
+        depth++;
+      } else if (isCloser(character) && --depth == 0 && text[start] == '{' && !inArray) {
+        int next = ByteSearch.skipBlanks(text, at + 1, end);
+        if (next == end || text[next] == '{' || text[next] == '\n' || text[next] == '\r') {
+          return at + 1;
+        }
+      }
+      at++;
+    }
+    return end;
+  }
+
+  private static int indentOfLine(byte[] text, int position) {
+    int lineStart = position;
+    while (lineStart > 0 && text[lineStart - 1] != '\n') {
+      lineStart--;
+    }
+    return ByteSearch.skipBlanks(text, lineStart, position) - lineStart;
+  }
+
+  private static boolean leavesRecord(
+      byte[] text, int lineStart, int end, int recordIndent, boolean inArray) {
+    int first = ByteSearch.skipBlanks(text, lineStart, end);
+    int indent = first - lineStart;
+    return first < end
+        && (isOpener(text[first])
+            ? indent <= recordIndent
+            : inArray && text[first] == ']' && indent < recordIndent);
+  }
+}

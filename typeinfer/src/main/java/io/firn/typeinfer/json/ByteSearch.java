@@ -1,0 +1,125 @@
+package io.firn.typeinfer.json;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Searches in text, eight bytes at a time. Each returns {@code end} when it finds nothing. */
+final class ByteSearch {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x8080808080808080L;
+
+  private ByteSearch() {}
+
+  /** The first quote, backslash or control character: whatever interrupts a plain string. */
+  static int stringBreak(byte[] text, int from, int end) {
+    int at = from;
+    for (; at <= end - Long.BYTES; at += Long.BYTES) {
+      long word = (long) WORDS.get(text, at);
+      // A subtraction borrows only from a matching byte, so the lowest flagged byte is exact.
+      long quoteOrControl = (word ^ (ONES * 0x02)) - ONES * 0x21;
+      long backslash = (word ^ (ONES * '\\')) - ONES;
+      long found = (quoteOrControl | backslash) & ~word & HIGH_BITS;
+      if (found != 0) {
+        return at + (Long.numberOfTrailingZeros(found) >>> 3);
+      }
+    }
+    while (at < end && text[at] != '"' && text[at] != '\\' && (text[at] & 0xff) >= ' ') {
+      at++;
+    }
+    return at;
+  }
+
+  static int nonAscii(byte[] text, int from, int end) {
+    int at = from;
+    while (at <= end - Long.BYTES && ((long) WORDS.get(text, at) & HIGH_BITS) == 0) {
+      at += Long.BYTES;
+    }
+    while (at < end && text[at] >= 0) {
+      at++;
+    }
+    return at;
+  }
+
+  static int countNewlines(byte[] text, int from, int end) {
+    int count = 0;
+    int at = from;
+    for (; at <= end - Long.BYTES; at += Long.BYTES) {
+      long difference = (long) WORDS.get(text, at) ^ (ONES * '\n');
+      count += Long.bitCount(~(((difference & ~HIGH_BITS) + ~HIGH_BITS) | difference) & HIGH_BITS);
+    }
+    for (; at < end; at++) {
+      count += text[at] == '\n' ? 1 : 0;
+    }
+    return count;
+  }
+
+  /** The number of characters in UTF-8 text: the bytes that do not continue another. */
+  static int countCharacters(byte[] text, int from, int end) {
+    int count = end - from;
+    int at = from;
+    for (; at <= end - Long.BYTES; at += Long.BYTES) {
+      long word = (long) WORDS.get(text, at);
+      count -= Long.bitCount(word & ~(word << 1) & HIGH_BITS);
+    }
+    for (; at < end; at++) {
+      count -= (text[at] & 0xc0) == 0x80 ? 1 : 0;
+    }
+    return count;
+  }
+
+  /** The position after a string's closing quote, or of the line end that cuts the string off. */
+  static int afterString(byte[] text, int afterOpeningQuote, int end) {
+    int at = stringBreak(text, afterOpeningQuote, end);
+    while (at < end && text[at] != '"' && text[at] != '\n') {
+      boolean escapesNext = text[at] == '\\' && at + 1 < end && text[at + 1] != '\n';
+      at = stringBreak(text, at + (escapesNext ? 2 : 1), end);
+    }
+    return at < end && text[at] == '"' ? at + 1 : at;
+  }
+
+  static int skipWhitespace(byte[] text, int from, int end) {
+    int at = from;
+    while (at < end && isWhitespace(text[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  /** Skips spaces and tabs, and so stays on the line. */
+  static int skipBlanks(byte[] text, int from, int end) {
+    int at = from;
+    while (at < end && (text[at] == ' ' || text[at] == '\t')) {
+      at++;
+    }
+    return at;
+  }
+
+  /** The end of the text from {@code start} to {@code end} without its trailing whitespace. */
+  static int trimEnd(byte[] text, int start, int end) {
+    int at = end;
+    while (at > start && isWhitespace(text[at - 1])) {
+      at--;
+    }
+    return at;
+  }
+
+  static boolean isWhitespace(byte character) {
+    return character == ' ' || character == '\n' || character == '\r' || character == '\t';
+  }
+
+  static boolean isOpener(byte character) {
+    return character == '{' || character == '[';
+  }
+
+  static boolean isCloser(byte character) {
+    return character == '}' || character == ']';
+  }
+
+  /** Whether a value must follow this character. */
+  static boolean expectsMore(byte character) {
+    return isOpener(character) || character == ',' || character == ':';
+  }
+}

@@ -1,0 +1,186 @@
+package io.firn.typeinfer.json;
+
+import com.fasterxml.jackson.core.ErrorReportConfiguration;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.io.IOContext;
+import com.fasterxml.jackson.core.json.JsonReadContext;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.json.UTF8StreamJsonParser;
+import com.fasterxml.jackson.core.sym.ByteQuadsCanonicalizer;
+import com.fasterxml.jackson.core.util.BufferRecycler;
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * Jackson's parser, able to start at any byte of an array and to give strings as UTF-8 slices of
+ * it. That saves a parser for each record, and a round trip through chars for each string.
+ */
+public final class SliceParser extends UTF8StreamJsonParser {
+  private static final int FEATURES =
+      JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature().getMask()
+          | StreamReadFeature.USE_FAST_DOUBLE_PARSER.mappedFeature().getMask();
+
+  private final JsonReadContext root;
+  private byte[] unescaped = new byte[256];
+  private boolean stringHadEscapes;
+  private int stringStart;
+  private int stringEnd;
+
+  /** Nesting past {@code maxNesting} fails with a StreamConstraintsException. */
+  public SliceParser(int maxNesting) {
+    super(context(maxNesting), FEATURES, null, null, newSymbolTable(), new byte[0], 0, 0, 0, false);
+    root = _parsingContext;
+  }
+
+  private static IOContext context(int maxNesting) {
+    StreamReadConstraints onlyNesting =
+        StreamReadConstraints.builder()
+            .maxNestingDepth(maxNesting + 1) // values are read inside an imagined array
+            .maxNameLength(Integer.MAX_VALUE)
+            .maxNumberLength(Integer.MAX_VALUE)
+            .maxStringLength(Integer.MAX_VALUE)
+            .build();
+    return new IOContext(
+        onlyNesting,
+        StreamWriteConstraints.defaults(),
+        ErrorReportConfiguration.builder().maxErrorTokenLength(40).build(),
+        new BufferRecycler(),
+        ContentReference.redacted(),
+        false);
+  }
+
+  /** A table of its own, so that one input's keys are not kept for the life of the process. */
+  private static ByteQuadsCanonicalizer newSymbolTable() {
+    return ByteQuadsCanonicalizer.createRoot()
+        .makeChild(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES.getMask());
+  }
+
+  /** Returns the first token of the value at {@code start}, whatever was being read before. */
+  public JsonToken startValue(byte[] text, int start, int end) throws IOException {
+    moveTo(text, start, end);
+    // At its root Jackson wants whitespace after a number, which an array's element does not have.
+    _parsingContext = root.createChildArrayContext(1, 1);
+    return nextToken();
+  }
+
+  /** Continues an object after one of its values, at {@code start}. */
+  void resumeObject(byte[] text, int start, int end) {
+    moveTo(text, start, end);
+    _parsingContext = root.createChildObjectContext(1, 1);
+    _parsingContext.expectComma();
+    _currToken = JsonToken.START_OBJECT;
+  }
+
+  private void moveTo(byte[] text, int start, int end) {
+    _inputBuffer = text;
+    _inputPtr = start;
+    _inputEnd = end;
+    _currToken = null;
+    _nextToken = null;
+    _tokenIncomplete = false;
+  }
+
+  public byte[] input() {
+    return _inputBuffer;
+  }
+
+  /** The index in {@link #input} after the current token, once a string has been read. */
+  public int position() {
+    return _inputPtr;
+  }
+
+  /** The digits of the current number before any fraction. */
+  public int integerDigits() {
+    return _intLength;
+  }
+
+  public int fractionDigits() {
+    return _fractLength;
+  }
+
+  public boolean hasExponent() {
+    return _expLength > 0;
+  }
+
+  public boolean hasMinusSign() {
+    return _numberNegative;
+  }
+
+  /**
+   * Reads the current string into {@link #stringBytes}.
+   *
+   * @return false if it has a lone surrogate, which UTF-8 cannot hold
+   */
+  public boolean readString() throws IOException {
+    int stop = ByteSearch.stringBreak(_inputBuffer, _inputPtr, _inputEnd);
+    if (stop == _inputEnd || _inputBuffer[stop] != '"') {
+      return unescapeString(stop);
+    }
+    endString(false, _inputPtr, stop, stop);
+    return true;
+  }
+
+  public byte[] stringBytes() {
+    return stringHadEscapes ? unescaped : _inputBuffer;
+  }
+
+  public int stringStart() {
+    return stringStart;
+  }
+
+  public int stringEnd() {
+    return stringEnd;
+  }
+
+  private boolean unescapeString(int firstStop) throws IOException {
+    byte[] text = _inputBuffer;
+    boolean wellFormed = true;
+    int length = 0;
+    int from = _inputPtr;
+    for (int stop = firstStop; ; stop = ByteSearch.stringBreak(text, from, _inputEnd)) {
+      int needed = length + stop - from + Integer.BYTES;
+      if (needed > unescaped.length) {
+        unescaped = Arrays.copyOf(unescaped, needed + Math.min(needed, _inputEnd - stop));
+      }
+      System.arraycopy(text, from, unescaped, length, stop - from);
+      length += stop - from;
+      if (stop < _inputEnd && text[stop] == '"') {
+        endString(true, 0, length, stop);
+        return wellFormed;
+      }
+      int character =
+          stop + 1 < _inputEnd && text[stop] == '\\' ? Escapes.simple(text[stop + 1]) : -1;
+      if (character >= 0) {
+        from = stop + 2;
+      } else {
+        character = Escapes.codePoint(text, stop, _inputEnd);
+        if (character < 0) {
+          throw malformedString(stop);
+        }
+        from = stop + Escapes.UNICODE_LENGTH * Character.charCount(character);
+        wellFormed &= !Escapes.isSurrogate(character);
+      }
+      length = Escapes.putUtf8(character, unescaped, length);
+    }
+  }
+
+  /** Has Jackson read on from the fault, and so put it into words. */
+  private IOException malformedString(int fault) throws IOException {
+    _inputPtr = fault;
+    _skipString();
+    return _constructError("Malformed string");
+  }
+
+  private void endString(boolean hadEscapes, int start, int end, int closingQuote) {
+    stringHadEscapes = hadEscapes;
+    stringStart = start;
+    stringEnd = end;
+    _inputPtr = closingQuote + 1;
+    _tokenIncomplete = false;
+  }
+}
