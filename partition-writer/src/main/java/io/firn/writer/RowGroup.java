@@ -1,0 +1,105 @@
+package io.firn.writer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.firn.core.FixedColumn;
+import io.firn.core.RowOrigin;
+import io.firn.core.ValueType;
+import io.firn.typeinfer.Batch;
+import io.firn.typeinfer.column.BytesColumn;
+import io.firn.typeinfer.column.Column;
+import io.firn.typeinfer.column.WordColumn;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import org.apache.arrow.memory.BufferAllocator;
+
+/** A batch encoded and compressed, on any thread, for a {@link PartitionWriter} to append. */
+public final class RowGroup implements AutoCloseable {
+  final int rows;
+  final long rawBytes;
+  final boolean typed;
+  final NativeBytes bytes;
+  final List<Chunk> chunks = new ArrayList<>();
+  final Map<Integer, ColumnSummary> summaries = new HashMap<>();
+
+  private RowGroup(Batch batch, boolean typed, BufferAllocator allocator) {
+    this.rows = batch.rows();
+    this.rawBytes = batch.rawBytes();
+    this.typed = typed;
+    this.bytes = new NativeBytes(allocator, rawBytes / 2 + 1024);
+  }
+
+  /**
+   * Encodes a batch of at least one row, whose builder may then be closed.
+   *
+   * @param typed false leaves the typed columns out, though the zone map still describes them
+   */
+  public static RowGroup encode(Batch batch, boolean typed, BufferAllocator allocator) {
+    RowGroup group = new RowGroup(batch, typed, allocator);
+    try (ChunkEncoder encoder = new ChunkEncoder(batch.rows(), allocator, group.bytes)) {
+      group.addFixedColumns(batch, encoder, allocator);
+      for (Batch.TypedColumn column : batch.typed()) {
+        if (typed) {
+          group.add(encoder.encode(ColumnSpec.of(column.fieldId(), column.key()), column.values()));
+        } else {
+          group.summaries.put(column.fieldId(), encoder.summarise(column.values()));
+        }
+      }
+      return group;
+    } catch (RuntimeException e) {
+      group.close();
+      throw e;
+    }
+  }
+
+  private void addFixedColumns(Batch batch, ChunkEncoder encoder, BufferAllocator allocator) {
+    add(encoder.encodeRecords(ColumnSpec.of(FixedColumn.RAW), batch.raw()));
+    if (batch.source().count() > 0) {
+      add(encoder.encodeRecords(ColumnSpec.of(FixedColumn.SOURCE), batch.source()));
+    }
+    add(encoder.encode(ColumnSpec.of(FixedColumn.FILE_ROW_NUMBER), batch.rowNumbers()));
+    List<Batch.OriginRun> runs = batch.origins();
+    try (BytesColumn names = new BytesColumn(ValueType.VARCHAR, allocator, 0);
+        WordColumn times = new WordColumn(ValueType.TIMESTAMP_TZ, allocator);
+        WordColumn ids = new WordColumn(ValueType.BIGINT, allocator)) {
+      for (int run = 0; run < runs.size(); run++) {
+        RowOrigin origin = runs.get(run).origin();
+        String fileName = origin.fileName();
+        if (fileName != null) {
+          byte[] name = fileName.getBytes(UTF_8);
+          names.add(run, name, 0, name.length);
+        }
+        times.add(run, origin.loadTimeMicros());
+        ids.add(run, origin.loadId());
+      }
+      IntUnaryOperator firstRow = run -> run < runs.size() ? runs.get(run).firstRow() : rows;
+      addRuns(FixedColumn.FILENAME, names, firstRow, encoder);
+      addRuns(FixedColumn.LOAD_TIME, times, firstRow, encoder);
+      addRuns(FixedColumn.LOAD_ID, ids, firstRow, encoder);
+    }
+  }
+
+  private void addRuns(
+      FixedColumn column, Column perRun, IntUnaryOperator firstRow, ChunkEncoder encoder) {
+    ColumnSpec spec = ColumnSpec.of(column);
+    add(
+        perRun.count() > 0
+            ? encoder.encodeRuns(spec, perRun, firstRow)
+            : encoder.encodeNulls(spec));
+  }
+
+  private void add(Chunk chunk) {
+    chunks.add(chunk);
+    if (chunk.summary().count() > 0) {
+      summaries.put(chunk.spec().fieldId(), chunk.summary());
+    }
+  }
+
+  @Override
+  public void close() {
+    bytes.close();
+  }
+}
