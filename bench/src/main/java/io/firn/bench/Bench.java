@@ -1,15 +1,150 @@
 package io.firn.bench;
 
+import io.firn.bench.data.Census;
+import io.firn.bench.data.DataSet;
+import io.firn.bench.engine.Contender;
+import io.firn.bench.engine.Engine;
+import io.firn.bench.engine.Folders;
+import io.firn.bench.generate.Generator;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
 
 /** The entry point behind {@code bench/run}. */
-@Command(name = "bench/run", subcommands = GenerateCommand.class)
-public final class Bench {
+@Command(
+    name = "bench/run",
+    description =
+        "Times Firn and its peers from a JSON file to a durable table that answers queries.",
+    showDefaultValues = true,
+    subcommands = {GenerateCommand.class, ScaleCommand.class})
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+public final class Bench implements Callable<Integer> {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  @Mixin private SharedOptions options;
+
+  @Parameters(
+      paramLabel = "FILE",
+      description = "NDJSON, plain or .zst.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
+  private List<Path> files = List.of();
+
+  @Option(
+      names = "--engines",
+      split = ",",
+      paramLabel = "NAME",
+      description = "The engines to run.")
+  private Set<Contender> contenders = EnumSet.allOf(Contender.class);
+
+  @Option(
+      names = "--generate",
+      split = ",",
+      paramLabel = "NAME",
+      description = "The generated data sets to use.")
+  private Set<Generator> generators = EnumSet.allOf(Generator.class);
+
+  @Option(names = "--files-only", description = "Uses no generated data.")
+  private boolean filesOnly;
+
+  @Option(
+      names = "--size",
+      paramLabel = "SIZE",
+      defaultValue = "100MB",
+      converter = Size.class,
+      description = "Of each generated data set.")
+  private long size;
+
+  @Option(
+      names = "--repetitions",
+      paramLabel = "N",
+      description = "Timed loads; fewer once they add up to half the time limit.")
+  private int repetitions = 3;
+
+  @Option(names = "--time-limit", paramLabel = "SECONDS", description = "For one load.")
+  private int limitSeconds = 20;
+
   private Bench() {}
 
   public static void main(String[] arguments) {
     System.exit(
-        new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+        new CommandLine(new Bench())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExecutionExceptionHandler(
+                (failure, command, parsed) -> {
+                  if (!(failure instanceof IOException)) {
+                    throw failure;
+                  }
+                  System.err.println("bench: " + failure);
+                  return 1;
+                })
+            .execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (repetitions < 1 || limitSeconds < 1 || size < 1 || (filesOnly && files.isEmpty())) {
+      System.err.println(
+          "bench: there must be some data, and a positive size, limit and number of repetitions");
+      return CommandLine.ExitCode.USAGE;
+    }
+    Workspace workspace = new Workspace(options.work);
+    Report report = new Report();
+    for (DataSet data : dataSets(workspace)) {
+      for (Contender contender : contenders) {
+        System.err.println(data.name() + ": " + contender.title());
+        Path folder = workspace.newFolder();
+        try (Engine engine = contender.start(Workspace.CHECKOUT, options.route, folder, data)) {
+          report.add(data, contender, trial(contender).run(engine, data));
+        } catch (IOException e) {
+          report.add(data, contender, new Outcome.Failed("did not start: " + e.getMessage()));
+        }
+        Folders.delete(folder);
+      }
+    }
+    System.out.print(options.describe() + "\n" + report.markdown());
+    return report.passed() ? 0 : 1;
+  }
+
+  private Trial trial(Contender contender) {
+    // The peers are native code, and warm as soon as their caches are.
+    int warmUp =
+        contender == Contender.FIRN ? options.warmUpSeconds : Math.min(1, options.warmUpSeconds);
+    return new Trial(Duration.ofSeconds(warmUp), repetitions, Duration.ofSeconds(limitSeconds));
+  }
+
+  private List<DataSet> dataSets(Workspace workspace) throws IOException {
+    List<DataSet> dataSets = new ArrayList<>();
+    for (Path file : files) {
+      String name = file.getFileName().toString().replaceFirst("(\\.(nd)?jsonl?)?(\\.zst)?$", "");
+      System.err.println("Reading " + file);
+      DataSet data = Census.take(name, workspace.unpacked(file));
+      if (data.records() == 0) {
+        throw new IOException(file + " has no records");
+      }
+      dataSets.add(data);
+    }
+    for (Generator generator : filesOnly ? Set.<Generator>of() : generators) {
+      System.err.println("Generating " + generator);
+      dataSets.add(
+          Census.take(
+              generator.toString(), workspace.generate(generator, options.seed, size).file()));
+    }
+    return dataSets;
   }
 }

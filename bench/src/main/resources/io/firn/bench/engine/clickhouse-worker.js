@@ -1,0 +1,16 @@
+// Runs ClickHouse in this process and speaks the line protocol that Worker.java describes.
+const { Session } = require("chdb");
+const session = new Session("clickhouse");
+
+require("node:readline")
+  .createInterface({ input: process.stdin })
+  .on("line", (line) => {
+    let reply;
+    try {
+      const row = session.query(JSON.parse(line), "JSONCompactStringsEachRow").split("\n")[0];
+      reply = { row: row ? JSON.parse(row) : [] };
+    } catch (failure) {
+      reply = { error: failure.message };
+    }
+    console.log(JSON.stringify(reply));
+  });
