@@ -28,6 +28,8 @@ public record Upload(
   public record Rows(Optional<String> idempotencyKey) implements Identity {}
 
   /**
+   * A file, which loads once however often it is sent.
+   *
    * @param url the ledger's key, such as {@code file://host/path}
    * @param name what history and METADATA$FILENAME show
    */

@@ -50,6 +50,11 @@ public final class Segmenter {
     this.buffers = buffers;
   }
 
+  /** The text read so far, which is a little more than is in segments. */
+  public long bytesRead() {
+    return position.offset() + carried.length;
+  }
+
   /** The next segment: about {@code targetBytes} long, or longer if one record is. */
   public Segment next(int targetBytes) throws IOException {
     int wanted = Math.max(targetBytes, carried.length + Math.max(targetBytes / 2, 1));

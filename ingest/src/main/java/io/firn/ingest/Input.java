@@ -1,0 +1,64 @@
+package io.firn.ingest;
+
+import io.firn.core.TableName;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** A file or request to be loaded, whatever it came through. */
+interface Input extends AutoCloseable {
+  /** The bytes could not be fetched. Unlike bad content, this says nothing about the input. */
+  final class Interrupted extends UncheckedIOException {
+    private static final long serialVersionUID = 1;
+
+    Interrupted(IOException cause) {
+      super(cause);
+    }
+  }
+
+  TableName table();
+
+  Upload.Identity identity();
+
+  /** {@link LoadOptions} that override the table's. */
+  Map<String, String> options();
+
+  FormatHint hint();
+
+  /** The size as stored or sent, if known. */
+  OptionalLong length();
+
+  /** The most bytes that may come out of it. */
+  long decodedLimit();
+
+  /** Whether reading may wait for a client. */
+  boolean isRemote();
+
+  /** Whether a writer may still be adding to it. */
+  boolean mayGrow();
+
+  /** Equal for two looks at a file only if it is unchanged. Empty if there is no telling. */
+  String stamp();
+
+  /** Whether it may create its table, given when one of that name was last dropped. */
+  boolean createsTable(Optional<Instant> droppedAt);
+
+  /** The bytes as stored. Only once, unless {@link #keepForRereading} was called first. */
+  InputStream open() throws IOException;
+
+  void keepForRereading() throws IOException;
+
+  /**
+   * The last step before a commit: throws if what was read cannot be trusted yet.
+   *
+   * @param cut whether the content stopped in the middle of something
+   */
+  void confirm(boolean cut);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,224 @@
+package io.firn.ingest;
+
+import com.google.common.base.Throwables;
+import io.firn.catalog.Commit;
+import io.firn.catalog.Ledger.FileEntry;
+import io.firn.catalog.Load;
+import io.firn.catalog.LoadedContent;
+import io.firn.catalog.Progress;
+import io.firn.catalog.Table;
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import io.firn.core.LoadOptions;
+import io.firn.core.RowOrigin;
+import io.firn.typeinfer.BatchBuilder;
+import io.firn.typeinfer.json.RecordScanner;
+import io.firn.typeinfer.json.Segment;
+import io.firn.typeinfer.json.Segmenter;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One attempt to load one input: from the ledger's verdict, through its segments, to its end. */
+final class Loading {
+  /** Reads every segment and has it {@link #scan scanned}, on one thread or several. */
+  interface Driver {
+    void readAll(Reading reading) throws IOException;
+  }
+
+  private static final Logger LOG = LoggerFactory.getLogger(Loading.class);
+
+  private final Services services;
+  private final Table table;
+  private final Input input;
+  private final FileEntry entry;
+  private final LoadOptions options;
+  private final RowOrigin origin;
+  private final Tally tally;
+  private Plan.Read read = Plan.Read.all(Load.Change.NEW);
+
+  Loading(Services services, Table table, Input input, FileEntry entry, long loadId) {
+    this.services = services;
+    this.table = table;
+    this.input = input;
+    this.entry = entry;
+    options = LoadOptions.parse(List.of(table.fileFormat(), input.options()));
+    String fileName = input.identity() instanceof Upload.File file ? file.name() : null;
+    origin =
+        new RowOrigin(
+            loadId, ChronoUnit.MICROS.between(Instant.EPOCH, services.clock().instant()), fileName);
+    LoadOptions.OnError usual =
+        fileName == null ? LoadOptions.OnError.CONTINUE : LoadOptions.OnError.SKIP_FILE;
+    boolean failsWhole = options.onError().orElse(usual) == LoadOptions.OnError.SKIP_FILE;
+    tally = new Tally(failsWhole, services.catalog().writes().newRejectCollector(table));
+  }
+
+  /** Whether the ledger shows, without reading the input, that there is nothing to do. */
+  static boolean isUnchanged(Services services, Table table, Input input, FileEntry entry) {
+    return !input.stamp().isEmpty()
+        && (entry.stamp().equals(input.stamp())
+            || entry.stamp().equals(failureStamp(services, table, input)));
+  }
+
+  /** A file that failed is tried again when it changes, and when the rules that it broke do. */
+  private static String failureStamp(Services services, Table table, Input input) {
+    return input.stamp()
+        + " "
+        + new TreeMap<>(table.fileFormat())
+        + " "
+        + services.settings().limits();
+  }
+
+  RowOrigin origin() {
+    return origin;
+  }
+
+  /** Whether reading on could change the outcome. */
+  boolean wantsMore() {
+    return !tally.hasSeenEnough();
+  }
+
+  /** Bad content is a conclusion. Anything thrown means that the attempt says nothing. */
+  Conclusion run(Segmenter.Buffers buffers, Driver driver) {
+    Reading.Opener opener =
+        () -> new Reading(input, options, services.settings().limits(), buffers);
+    try {
+      refuseOtherFormats();
+      Plan plan = plan(new Planner(services, table, input, opener));
+      if (plan instanceof Plan.Answered answered) {
+        return Conclusion.withoutLoad(Optional.empty(), answered.result());
+      }
+      if (plan instanceof Plan.Skip skip) {
+        input.confirm(skip.cut());
+        return Conclusion.withoutLoad(
+            fileSeen(input.stamp(), Optional.empty()), LoadResult.SKIPPED);
+      }
+      read = (Plan.Read) plan;
+      try (Reading reading = opener.open()) {
+        driver.readAll(reading);
+      }
+      input.confirm(tally.cut());
+      return conclude(Optional.empty());
+    } catch (IOException e) {
+      // A compressed file that is still being written looks just like a damaged one.
+      input.confirm(true);
+      return conclude(Optional.of(unreadable(e)));
+    } catch (FirnException e) {
+      if (e.code() != ErrorCode.LIMIT_EXCEEDED && e.code() != ErrorCode.UNSUPPORTED_FORMAT) {
+        throw e;
+      }
+      input.confirm(false);
+      return conclude(Optional.of(e));
+    }
+  }
+
+  /**
+   * Adds a segment's records to a batch. Segments may be scanned at once, on different threads.
+   *
+   * @param awaitTurn returns once the scans of all earlier segments have
+   * @return whether rows of this load are still wanted
+   */
+  boolean scan(Segment segment, BatchBuilder builder, Runnable awaitTurn) {
+    int firstRow = builder.rows();
+    boolean fingerprinted =
+        !(input.identity() instanceof Upload.Rows rows) || rows.idempotencyKey().isPresent();
+    SegmentScan scan =
+        new SegmentScan(
+            tally, read.fromOffset(), fingerprinted, builder.readerFor(origin), awaitTurn);
+    long records = RecordScanner.scan(segment, services.settings().limits(), input.mayGrow(), scan);
+    builder.renumber(firstRow, scan.finish(segment, records, builder.rows() - firstRow));
+    return !tally.isDoomed();
+  }
+
+  /** Removes what an attempt that was certainly not committed has stored. */
+  void abandon() {
+    try {
+      tally.discardRejects();
+    } catch (FirnException e) {
+      LOG.warn("Left unused rejects of table {} for collection: {}", table.name(), e.getMessage());
+    }
+  }
+
+  private void refuseOtherFormats() {
+    Optional<String> format = input.hint().unsupported();
+    if (format.isPresent() && options.format().isEmpty()) {
+      throw new FirnException(
+          ErrorCode.UNSUPPORTED_FORMAT,
+          "The input is marked as "
+              + format.get()
+              + ", and Firn reads JSON, plain or in gzip or zstd; if it is JSON, set TYPE=JSON");
+    }
+  }
+
+  private Plan plan(Planner planner) throws IOException {
+    return input.identity() instanceof Upload.Rows rows
+        ? planner.forRows(rows.idempotencyKey())
+        : planner.forFile(entry, options);
+  }
+
+  private static FirnException unreadable(IOException failure) {
+    String cause;
+    if (failure instanceof CharacterCodingException) {
+      cause = "it has bytes that are not text in its encoding";
+    } else if (failure instanceof EOFException) {
+      cause = "the compressed data is cut off";
+    } else {
+      cause = Objects.toString(Throwables.getRootCause(failure).getMessage(), "it is damaged");
+    }
+    return new FirnException(
+        ErrorCode.MALFORMED_INPUT, "The input cannot be read: " + cause, failure);
+  }
+
+  private Conclusion conclude(Optional<FirnException> failure) {
+    Commit.FinishedLoad finished =
+        tally.finish(
+            origin,
+            read.change(),
+            services.clock().instant(),
+            failure.map(FirnException::getMessage));
+    LoadResult result = LoadResult.of(finished.load(), tally.firstRejects());
+    boolean failed = finished.load().status() == Load.Status.LOAD_FAILED;
+    Fingerprint content = tally.fingerprint();
+    if (input.identity() instanceof Upload.Rows rows) {
+      // A request that loaded nothing leaves its key free for the corrected one.
+      Optional<Progress> answered =
+          rows.idempotencyKey()
+              .filter(key -> !failed)
+              .map(key -> new Progress.RequestAnswered(key, content.bodyHash(), origin.loadId()));
+      return new Conclusion(
+          Optional.of(finished),
+          answered,
+          result,
+          failure.filter(e -> e.code() != ErrorCode.MALFORMED_INPUT));
+    }
+    Optional<LoadedContent> loaded =
+        failed || content.records() == 0
+            ? Optional.empty()
+            : Optional.of(
+                new LoadedContent(
+                    origin.loadId(),
+                    read.continuesLoadId(),
+                    content.records(),
+                    content.value(),
+                    content.firstRecordHash()));
+    String stamp = failed ? failureStamp(services, table, input) : input.stamp();
+    return new Conclusion(Optional.of(finished), fileSeen(stamp, loaded), result, Optional.empty());
+  }
+
+  private Optional<Progress> fileSeen(String stamp, Optional<LoadedContent> content) {
+    if (input.stamp().isEmpty() && content.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Progress.FileSeen(
+            ((Upload.File) input.identity()).url(), entry.revision(), stamp, content));
+  }
+}

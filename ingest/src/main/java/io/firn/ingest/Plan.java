@@ -1,0 +1,24 @@
+package io.firn.ingest;
+
+import io.firn.catalog.Load;
+import java.util.OptionalLong;
+
+/** What to do with an input, given what its table has already taken. */
+sealed interface Plan {
+  /**
+   * Load the records from an offset on.
+   *
+   * @param continuesLoadId the load that took the records before the offset
+   */
+  record Read(Load.Change change, long fromOffset, OptionalLong continuesLoadId) implements Plan {
+    static Read all(Load.Change change) {
+      return new Read(change, 0, OptionalLong.empty());
+    }
+  }
+
+  /** Load nothing, and remember having looked. */
+  record Skip(boolean cut) implements Plan {}
+
+  /** Load nothing and record nothing: the answer is known. */
+  record Answered(LoadResult result) implements Plan {}
+}

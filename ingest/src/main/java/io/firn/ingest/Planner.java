@@ -1,0 +1,166 @@
+package io.firn.ingest;
+
+import com.google.common.collect.Maps;
+import io.firn.catalog.Ledger;
+import io.firn.catalog.Ledger.FileEntry;
+import io.firn.catalog.Load;
+import io.firn.catalog.LoadedContent;
+import io.firn.catalog.Partition;
+import io.firn.catalog.Snapshot;
+import io.firn.catalog.Table;
+import io.firn.core.Bounds;
+import io.firn.core.ColumnZone;
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import io.firn.core.FixedColumn;
+import io.firn.core.LoadOptions;
+import io.firn.core.ZoneMap;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The rules for a file or request that is seen again. */
+final class Planner {
+  private final Services services;
+  private final Table table;
+  private final Input input;
+  private final Reading.Opener opener;
+
+  Planner(Services services, Table table, Input input, Reading.Opener opener) {
+    this.services = services;
+    this.table = table;
+    this.input = input;
+    this.opener = opener;
+  }
+
+  Plan forRows(Optional<String> idempotencyKey) throws IOException {
+    Optional<Ledger.Answer> earlier =
+        idempotencyKey.flatMap(key -> services.catalog().ledger().answer(table, key));
+    if (earlier.isEmpty()) {
+      return Plan.Read.all(Load.Change.NEW);
+    }
+    Ledger.Answer answer = earlier.get();
+    if (!Survey.of(opener, false, List.of(), services)
+        .fingerprint()
+        .bodyHash()
+        .equals(answer.bodyHash())) {
+      throw new FirnException(
+          ErrorCode.IDEMPOTENCY_CONFLICT,
+          "This Idempotency-Key was used for other records in table "
+              + table.name()
+              + "; nothing was loaded. Use a new key");
+    }
+    return new Plan.Answered(LoadResult.of(answer.load(), answer.firstRejects()));
+  }
+
+  Plan forFile(FileEntry entry, LoadOptions options) throws IOException {
+    List<LoadedContent> contents = entry.contents();
+    if (contents.isEmpty()) {
+      return Plan.Read.all(Load.Change.NEW);
+    }
+    if (options.force()) {
+      return Plan.Read.all(Load.Change.FORCED);
+    }
+    input.keepForRereading();
+    Survey survey =
+        Survey.of(
+            opener,
+            input.mayGrow(),
+            contents.stream().map(LoadedContent::records).toList(),
+            services);
+    long records = survey.fingerprint().records();
+    Optional<LoadedContent> longestStart =
+        contents.stream()
+            .filter(content -> survey.endOf(content).isPresent())
+            .max(Comparator.comparingLong(LoadedContent::records));
+    boolean identical =
+        longestStart.isPresent() && longestStart.get().records() == records && !survey.cut();
+    if (identical || isStartOfLoadedContent(survey, contents)) {
+      return new Plan.Skip(survey.cut());
+    }
+    if (longestStart.isPresent()) {
+      LoadedContent start = longestStart.get();
+      return new Plan.Read(
+          Load.Change.GROWN, survey.endOf(start).orElseThrow(), OptionalLong.of(start.loadId()));
+    }
+    return options.onChangedFile() == LoadOptions.OnChangedFile.SKIP
+        ? new Plan.Skip(false)
+        : Plan.Read.all(Load.Change.CHANGED);
+  }
+
+  /**
+   * No hash of a whole can vouch for each of its beginnings, so these are compared with the rows.
+   */
+  private boolean isStartOfLoadedContent(Survey survey, List<LoadedContent> contents) {
+    Fingerprint seen = survey.fingerprint();
+    if (seen.records() == 0) {
+      return !survey.cut();
+    }
+    Map<Long, LoadedContent> byLoad = Maps.uniqueIndex(contents, LoadedContent::loadId);
+    Set<Long> continued = new HashSet<>();
+    contents.forEach(content -> content.continuesLoadId().ifPresent(continued::add));
+    return contents.stream()
+        .filter(content -> !continued.contains(content.loadId()))
+        .filter(
+            content ->
+                content.records() > seen.records()
+                    && content.firstRecordHash() == seen.firstRecordHash())
+        .anyMatch(
+            content -> storedRowSum(lineage(content, byLoad), seen.records()) == survey.rowSum());
+  }
+
+  /** The loads that together brought this content. */
+  private static NavigableSet<Long> lineage(LoadedContent last, Map<Long, LoadedContent> byLoad) {
+    NavigableSet<Long> loadIds = new TreeSet<>();
+    LoadedContent content = last;
+    while (content != null && loadIds.add(content.loadId())) {
+      content =
+          content.continuesLoadId().isPresent()
+              ? byLoad.get(content.continuesLoadId().getAsLong())
+              : null;
+    }
+    return loadIds;
+  }
+
+  private long storedRowSum(NavigableSet<Long> loadIds, long lastNumber) {
+    AtomicLong sum = new AtomicLong();
+    try (Snapshot snapshot = services.catalog().tables().snapshot(table)) {
+      List<Partition> partitions =
+          snapshot.partitions(
+              Set.of(FixedColumn.LOAD_ID.fieldId(), FixedColumn.FILE_ROW_NUMBER.fieldId()),
+              zones -> {
+                Bounds.Longs loads = range(zones, FixedColumn.LOAD_ID);
+                return range(zones, FixedColumn.FILE_ROW_NUMBER).min() <= lastNumber
+                    && !loadIds.subSet(loads.min(), true, loads.max(), true).isEmpty();
+              });
+      services
+          .storedRecords()
+          .scan(
+              snapshot,
+              partitions,
+              (origin, number, text) -> {
+                if (number <= lastNumber && loadIds.contains(origin.loadId())) {
+                  sum.addAndGet(
+                      Fingerprint.numbered(Fingerprint.hash(text, 0, text.length), number));
+                }
+                return true;
+              });
+    }
+    return sum.get();
+  }
+
+  private static Bounds.Longs range(ZoneMap zones, FixedColumn column) {
+    ColumnZone zone = zones.column(column.fieldId());
+    return zone != null && zone.bounds() instanceof Bounds.Longs range
+        ? range
+        : new Bounds.Longs(Long.MIN_VALUE, Long.MAX_VALUE);
+  }
+}
