@@ -24,10 +24,8 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>io.firn</groupId>
-      <artifactId>firn-ingest</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,105 @@
+package io.firn.maintenance;
+
+import io.firn.catalog.NewPartition;
+import io.firn.catalog.Partition;
+import io.firn.catalog.Snapshot;
+import io.firn.config.Settings;
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import io.firn.core.RowOrigin;
+import io.firn.reader.StoredRecords;
+import io.firn.storage.ObjectStore;
+import io.firn.typeinfer.BatchBuilder;
+import io.firn.typeinfer.PathRegistry;
+import io.firn.writer.PartitionWriter;
+import io.firn.writer.RowGroup;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
+
+/** Shreds partitions' records again into one typed, stored partition, a row group at a time. */
+final class Rewriter {
+  private static final PartitionWriter.Sizes ONE_STORED_FILE =
+      new PartitionWriter.Sizes(Long.MAX_VALUE, 0);
+
+  private final long rowGroupBytes;
+  private final ObjectStore store;
+  private final StoredRecords records;
+  private final BooleanSupplier stopping;
+
+  Rewriter(Settings settings, ObjectStore store, StoredRecords records, BooleanSupplier stopping) {
+    this.rowGroupBytes = settings.ingest().rowGroupBytes();
+    this.store = store;
+    this.records = records;
+    this.stopping = stopping;
+  }
+
+  /** The result is durable. A failure leaves no file. */
+  List<NewPartition> rewrite(Snapshot snapshot, List<Partition> inputs, Supplier<String> newKey) {
+    long expectedBytes =
+        Math.min(rowGroupBytes, inputs.stream().mapToLong(Partition::rawBytes).sum());
+    try (BufferAllocator allocator = new RootAllocator();
+        PartitionWriter writer = new PartitionWriter(store, newKey, ONE_STORED_FILE, allocator);
+        RowGroups rowGroups =
+            new RowGroups(
+                PathRegistry.frozen(snapshot.schema()), allocator, writer, expectedBytes)) {
+      records.scan(snapshot, inputs, rowGroups);
+      rowGroups.endRowGroup();
+      return writer.finish();
+    }
+  }
+
+  private final class RowGroups implements StoredRecords.Visitor, AutoCloseable {
+    private final PathRegistry paths;
+    private final BufferAllocator allocator;
+    private final PartitionWriter writer;
+    private final long expectedBytes;
+    private @Nullable BatchBuilder batch;
+    private long batchBytes;
+
+    RowGroups(
+        PathRegistry paths, BufferAllocator allocator, PartitionWriter writer, long expectedBytes) {
+      this.paths = paths;
+      this.allocator = allocator;
+      this.writer = writer;
+      this.expectedBytes = expectedBytes;
+    }
+
+    @Override
+    public boolean visit(RowOrigin origin, long fileRowNumber, byte[] originalText) {
+      if (stopping.getAsBoolean()) {
+        throw new FirnException(ErrorCode.SHUTTING_DOWN, "The server is shutting down");
+      }
+      if (batchBytes + originalText.length > rowGroupBytes) {
+        endRowGroup();
+      }
+      if (batch == null) {
+        batch = new BatchBuilder(paths, allocator, expectedBytes);
+      }
+      batch.add(origin, fileRowNumber, originalText);
+      batchBytes += originalText.length;
+      return true;
+    }
+
+    void endRowGroup() {
+      if (batch != null) {
+        try (RowGroup rowGroup = RowGroup.encode(batch.finish(), true, allocator)) {
+          close();
+          writer.append(rowGroup);
+        }
+      }
+    }
+
+    @Override
+    public void close() {
+      if (batch != null) {
+        batch.close();
+        batch = null;
+        batchBytes = 0;
+      }
+    }
+  }
+}
