@@ -1,0 +1,153 @@
+package io.firn.server;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.firn.catalog.Catalog;
+import io.firn.catalog.Catalogs;
+import io.firn.config.Settings;
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import io.firn.ingest.Inbox;
+import io.firn.ingest.Ingest;
+import io.firn.maintenance.Maintenance;
+import io.firn.query.QueryService;
+import io.firn.reader.PartitionFiles;
+import io.firn.reader.StoredRecords;
+import io.firn.server.http.HttpApi;
+import io.firn.server.http.HttpLimits;
+import io.firn.server.http.Loopback;
+import io.firn.storage.LocalObjectStore;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import org.duckdb.DuckDBDriver;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A whole Firn in this process: the catalog, loading, queries, maintenance and the HTTP API. */
+public final class FirnServer implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(FirnServer.class);
+
+  /** The last one started comes first. */
+  private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+
+  private int port;
+
+  private FirnServer() {}
+
+  /** Returns once requests are answered. A failure leaves nothing running. */
+  public static FirnServer start(Settings settings) {
+    return start(settings, HttpLimits.DEFAULT);
+  }
+
+  static FirnServer start(Settings settings, HttpLimits limits) {
+    Loopback.requireListenAddress(settings.http().host());
+    FirnServer server = new FirnServer();
+    try {
+      server.startParts(settings, limits, Clock.systemUTC());
+      return server;
+    } catch (RuntimeException | Error e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  private void startParts(Settings settings, HttpLimits limits, Clock clock) {
+    // Both spend their first use loading code, which need not wait for the catalog.
+    CompletableFuture<Vertx> pendingVertx =
+        CompletableFuture.supplyAsync(
+            () -> {
+              loadDuckDb();
+              return newVertx();
+            },
+            task -> new Thread(task, "firn-start").start());
+    own(() -> pendingVertx.join().close().await());
+
+    createFolder(settings.data());
+    LocalObjectStore store = new LocalObjectStore(settings.store());
+    Catalog catalog = own(Catalogs.open(settings, store, clock));
+    // Only now is the folder known not to be another server's.
+    emptyScratch(settings.scratch());
+    createFolder(settings.inbox());
+    PartitionFiles files = new PartitionFiles(settings, store);
+    StoredRecords records = own(new StoredRecords(settings, files));
+    Ingest ingest = own(new Ingest(settings, catalog, store, records, clock));
+    QueryService queries = own(new QueryService(settings, catalog, files, clock));
+
+    // Listening comes first, so that a server that finds its port taken has changed no table.
+    Vertx vertx = pendingVertx.join();
+    port = own(HttpApi.start(vertx, settings, limits, ingest, queries)).port();
+    own(Maintenance.start(settings, catalog, store, records, clock));
+    InboxVerticle inbox = new InboxVerticle(() -> Inbox.start(settings, catalog, ingest, clock));
+    String inboxId = vertx.deployVerticle(inbox).await();
+    own(() -> vertx.undeploy(inboxId).await());
+  }
+
+  private <T extends AutoCloseable> T own(T part) {
+    parts.push(part);
+    return part;
+  }
+
+  private static void loadDuckDb() {
+    try {
+      new DuckDBDriver().connect("jdbc:duckdb:", null).close();
+    } catch (SQLException e) {
+      LOG.debug("DuckDB did not load early; the query service will say why", e);
+    }
+  }
+
+  private static Vertx newVertx() {
+    FileSystemOptions noCacheFolder =
+        new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false);
+    return Vertx.vertx(new VertxOptions().setFileSystemOptions(noCacheFolder));
+  }
+
+  private static void emptyScratch(Path scratch) {
+    createFolder(scratch);
+    try {
+      MoreFiles.deleteDirectoryContents(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+    } catch (IOException e) {
+      throw unusable(scratch, e);
+    }
+  }
+
+  private static void createFolder(Path folder) {
+    try {
+      // createDirectories refuses a link to a folder.
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+    } catch (IOException e) {
+      throw unusable(folder, e);
+    }
+  }
+
+  private static FirnException unusable(Path folder, IOException cause) {
+    return new FirnException(
+        ErrorCode.STORAGE_UNAVAILABLE, "Cannot use " + folder + " as a folder: " + cause, cause);
+  }
+
+  public int port() {
+    return port;
+  }
+
+  /** Stops taking work, gives requests in flight a few seconds, and lets go of the data folder. */
+  @Override
+  public synchronized void close() {
+    while (!parts.isEmpty()) {
+      try {
+        parts.pop().close();
+      } catch (Exception e) {
+        LOG.warn("A part of the server did not stop cleanly", e);
+      }
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package io.firn.server.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.firn.config.Settings;
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import io.firn.core.Reject;
+import io.firn.core.TableName;
+import io.firn.ingest.Ingest;
+import io.firn.ingest.LoadResult;
+import io.firn.ingest.Upload;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+
+/** The calls that send records: bare rows, and files for the load ledger. */
+final class LoadRoutes {
+  private final long maxBodyBytes;
+  private final Duration bodyIdle;
+  private final Semaphore freeBytes;
+  private final Ingest ingest;
+
+  LoadRoutes(Settings settings, HttpLimits limits, Ingest ingest) {
+    this.maxBodyBytes = settings.limits().bodyBytes();
+    this.bodyIdle = limits.bodyIdle();
+    this.freeBytes = new Semaphore(limits.bufferedBytes());
+    this.ingest = ingest;
+  }
+
+  void rows(RoutingContext context) {
+    HttpServerRequest request = context.request();
+
+    Optional<String> key = Optional.ofNullable(request.getHeader("Idempotency-Key"));
+    if (key.isPresent() && key.get().isEmpty()) {
+      throw new FirnException(ErrorCode.BAD_REQUEST, "The Idempotency-Key header is empty");
+    }
+    load(context, new Upload.Rows(key), parameters(context))
+        .onComplete(
+            result -> answerRows(request, result), failure -> Replies.fail(request, failure));
+  }
+
+  void file(RoutingContext context) {
+    HttpServerRequest request = context.request();
+    Map<String, String> options = parameters(context);
+    String url = options.remove("url");
+    if (url == null || url.isEmpty()) {
+      throw new FirnException(
+          ErrorCode.BAD_REQUEST, "Add the parameter url, by which the file is recognised again");
+    }
+    String name = Objects.requireNonNullElse(options.remove("name"), url);
+    load(context, new Upload.File(url, name), options)
+        .onComplete(
+            result -> answerFile(request, result), failure -> Replies.fail(request, failure));
+  }
+
+  /** The query parameters, by names in lower case. */
+  private static Map<String, String> parameters(RoutingContext context) {
+    Map<String, String> parameters = new HashMap<>();
+    if (context.request().query() == null) {
+      return parameters;
+    }
+    for (Map.Entry<String, String> given : context.queryParams()) {
+      if (parameters.put(given.getKey().toLowerCase(Locale.ROOT), given.getValue()) != null) {
+        throw new FirnException(
+            ErrorCode.INVALID_OPTION, "The parameter '" + given.getKey() + "' is given twice");
+      }
+    }
+    return parameters;
+  }
+
+  private Future<LoadResult> load(
+      RoutingContext context, Upload.Identity identity, Map<String, String> options) {
+    HttpServerRequest request = context.request();
+    TableName table = TableName.parse(context.pathParam("table"));
+    if (RequestBody.declaredLength(request).orElse(0) > maxBodyBytes) {
+      throw new FirnException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The body is larger than limits.body_bytes (%d); send it in parts or raise the setting"
+              .formatted(maxBodyBytes));
+    }
+    Optional<String> mediaType = Optional.ofNullable(request.getHeader(HttpHeaders.CONTENT_TYPE));
+    Optional<String> encoding =
+        Optional.ofNullable(request.getHeader(HttpHeaders.CONTENT_ENCODING));
+    Context eventLoop = Vertx.currentContext();
+    RequestBody body = new RequestBody(context, freeBytes, Upload.SMALL_BODY_BYTES, bodyIdle);
+    return body.read()
+        .map(bytes -> new Upload(table, identity, options, mediaType, encoding, bytes))
+        .compose(upload -> Future.fromCompletionStage(ingest.load(upload), eventLoop))
+        .andThen(outcome -> body.release());
+  }
+
+  private static void answerRows(HttpServerRequest request, LoadResult result) {
+    if (result.status() == LoadResult.Status.LOAD_FAILED) {
+      String message = "Nothing was loaded: " + result.firstError().orElse("no record is valid");
+      Replies.fail(
+          request,
+          new FirnException(ErrorCode.MALFORMED_INPUT, message),
+          json -> writeCounts(json, result));
+    } else {
+      Replies.succeed(request, json -> writeCounts(json, result));
+    }
+  }
+
+  private static void answerFile(HttpServerRequest request, LoadResult result) {
+    Replies.succeed(
+        request,
+        json -> {
+          json.writeStringField("status", result.status().name());
+          json.writeStringField("firstError", result.firstError().orElse(null));
+          writeCounts(json, result);
+        });
+  }
+
+  private static void writeCounts(JsonGenerator json, LoadResult result) throws IOException {
+    json.writeNumberField("loaded", result.loaded());
+    json.writeNumberField("rejected", result.rejected());
+    json.writeArrayFieldStart("errors");
+    for (Reject reject : result.errors()) {
+      json.writeStartObject();
+      json.writeNumberField("line", reject.line());
+      json.writeNumberField("column", reject.column());
+      json.writeStringField("error", reject.error());
+      json.writeStringField("record", reject.record());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+}

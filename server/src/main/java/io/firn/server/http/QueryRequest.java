@@ -1,0 +1,115 @@
+package io.firn.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import io.firn.query.Parameter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A statement and its parameters. The body's first character tells JSON from bare SQL, because
+ * {@code curl -d} labels both as a form.
+ */
+record QueryRequest(String sql, List<Parameter> parameters) {
+  private static final JsonFactory JSON =
+      JsonFactory.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
+
+  static QueryRequest parse(ByteBuffer body) {
+    String text = decode(body);
+    if (text.isBlank()) {
+      throw invalid("is empty");
+    }
+    if (!text.stripLeading().startsWith("{")) {
+      return new QueryRequest(text, List.of());
+    }
+    try (JsonParser json = JSON.createParser(text)) {
+      return parseObject(json, text);
+    } catch (JsonProcessingException e) {
+      JsonLocation at = e.getLocation();
+      String place =
+          at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+      throw invalid("is not valid JSON" + place + " (" + e.getOriginalMessage() + ")");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static String decode(ByteBuffer body) {
+    try {
+      String text = UTF_8.newDecoder().decode(body).toString();
+      return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    } catch (CharacterCodingException e) {
+      throw invalid("is not UTF-8");
+    }
+  }
+
+  private static QueryRequest parseObject(JsonParser json, String text) throws IOException {
+    String sql = null;
+    List<Parameter> parameters = new ArrayList<>();
+    json.nextToken();
+    for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+      JsonToken value = json.nextToken();
+      switch (key) {
+        case "sql" -> sql = value == JsonToken.VALUE_STRING ? json.getText() : null;
+        case "params" -> {
+          if (value != JsonToken.START_ARRAY && value != JsonToken.VALUE_NULL) {
+            throw invalid("has \"params\" that is not an array");
+          }
+          while (value == JsonToken.START_ARRAY && json.nextToken() != JsonToken.END_ARRAY) {
+            parameters.add(parameter(json, text));
+          }
+        }
+        default -> throw invalid("has the unknown key \"" + key + "\"");
+      }
+      json.skipChildren();
+    }
+    if (sql == null) {
+      throw invalid("has no \"sql\" string");
+    }
+    if (json.nextToken() != null) {
+      throw invalid("goes on after its closing brace");
+    }
+    return new QueryRequest(sql, parameters);
+  }
+
+  private static Parameter parameter(JsonParser json, String text) throws IOException {
+    JsonToken token = json.currentToken();
+    if (token.isStructStart()) {
+      int start = (int) json.currentTokenLocation().getCharOffset();
+      json.skipChildren();
+      int last = (int) json.currentTokenLocation().getCharOffset();
+      return new Parameter.Json(text.substring(start, last + 1));
+    }
+    if (token.isNumeric()) {
+      try {
+        return new Parameter.Numeric(json.getDecimalValue());
+      } catch (NumberFormatException e) {
+        throw invalid("has the number " + json.getText() + ", which is out of range");
+      }
+    }
+    if (token.isBoolean()) {
+      return new Parameter.Bool(json.getBooleanValue());
+    }
+    return token == JsonToken.VALUE_NULL
+        ? new Parameter.Null()
+        : new Parameter.Text(json.getText());
+  }
+
+  private static FirnException invalid(String fault) {
+    return new FirnException(
+        ErrorCode.BAD_REQUEST,
+        "The body " + fault + "; send bare SQL, or {\"sql\": \"...\", \"params\": [...]}");
+  }
+}
