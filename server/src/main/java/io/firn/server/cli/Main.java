@@ -32,6 +32,7 @@ public final class Main {
 
   static int run(Terminal terminal, String... arguments) {
     return new CommandLine(new Main())
+        .addSubcommand(new ServeCommand(terminal))
         .addSubcommand(new SqlCommand(terminal))
         .addSubcommand(new LoadCommand(terminal))
         .setCaseInsensitiveEnumValuesAllowed(true)
