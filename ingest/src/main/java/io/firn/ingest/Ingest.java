@@ -49,7 +49,7 @@ public final class Ingest implements AutoCloseable {
   private final ExecutorService streams = pool("firn-stream", STREAMS_AT_ONCE);
   private final Lanes lanes;
   private final Map<Claim, CompletableFuture<LoadResult>> lastByClaim = new ConcurrentHashMap<>();
-  private final Set<CompletableFuture<LoadResult>> unanswered = ConcurrentHashMap.newKeySet();
+  private final Set<Job> unanswered = ConcurrentHashMap.newKeySet();
 
   public Ingest(
       Settings settings,
@@ -88,7 +88,7 @@ public final class Ingest implements AutoCloseable {
   CompletableFuture<LoadResult> load(Input input) {
     Job job = new Job(input, new CompletableFuture<>());
     CompletableFuture<LoadResult> reply = new CompletableFuture<>();
-    unanswered.add(job.reply());
+    unanswered.add(job);
     Optional<Claim> claim = claim(input);
     CompletableFuture<LoadResult> earlier =
         claim.map(key -> lastByClaim.put(key, job.reply())).orElse(null);
@@ -96,7 +96,7 @@ public final class Ingest implements AutoCloseable {
         job.reply(),
         (result, failure) -> {
           input.close();
-          unanswered.remove(job.reply());
+          unanswered.remove(job);
           claim.ifPresent(key -> lastByClaim.remove(key, job.reply()));
           if (failure == null) {
             reply.complete(result);
@@ -176,7 +176,8 @@ public final class Ingest implements AutoCloseable {
   @Override
   public void close() {
     services.stopping().set(true);
-    CompletableFuture.allOf(unanswered.toArray(CompletableFuture<?>[]::new))
+    CompletableFuture.allOf(
+            unanswered.stream().map(Job::reply).toArray(CompletableFuture<?>[]::new))
         .orTimeout(STOP_TIME.toSeconds(), TimeUnit.SECONDS)
         .exceptionally(failure -> null)
         .join();
