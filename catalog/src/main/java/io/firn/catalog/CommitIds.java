@@ -51,14 +51,9 @@ final class CommitIds {
   void prune(Lease own) {
     long ownLimit = Micros.ago(clock, KEPT);
     long othersLimit = Micros.ago(clock, KEPT_FOR_OTHERS);
-    for (UUID id : inDoubt) {
-      database.change(
-          handle ->
-              handle.execute(
-                  "UPDATE commits SET committed_at = ? WHERE id = ?",
-                  Micros.now(clock),
-                  id.toString()));
-    }
+    String renew = "UPDATE commits SET committed_at = ? WHERE id = ?";
+    database.change(
+        handle -> inDoubt.forEach(id -> handle.execute(renew, Micros.now(clock), id.toString())));
     database.deleteInBatches(
         "commits",
         "id",
