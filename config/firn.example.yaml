@@ -16,7 +16,7 @@ http:
 limits:
   # One record.
   record_bytes: 128MB
-  # Objects and arrays inside one another.
+  # Objects and arrays inside one another. At most 2000.
   nesting: 1000
   # The text of one statement.
   sql_bytes: 1MB

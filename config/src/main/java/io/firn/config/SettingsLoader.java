@@ -40,7 +40,7 @@ public final class SettingsLoader {
         new Settings.Http(layers.text("http.host"), layers.count("http.port", 0, 65_535)),
         new Settings.Limits(
             layers.size("limits.record_bytes", "1B", "1GB"),
-            layers.count("limits.nesting", 1, 10_000),
+            layers.count("limits.nesting", 1, 2_000), // records are walked on the stack
             layers.size("limits.sql_bytes", "1B", "1GB"),
             layers.size("limits.body_bytes", "1B", "1024TB")),
         new Settings.Inference(
