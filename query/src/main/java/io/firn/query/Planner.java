@@ -133,7 +133,7 @@ final class Planner implements Environment, TableScan.Storage, AutoCloseable {
             .map(
                 column ->
                     new QueryPlan.Output(
-                        column.name(), SqlType.valueOf(column.type().name()), Optional.empty()))
+                        column.name(), SqlType.valueOf(column.type().name()), 0, Optional.empty()))
             .toList();
     ListedRows rows =
         new ListedRows(

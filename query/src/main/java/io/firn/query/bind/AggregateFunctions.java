@@ -237,13 +237,13 @@ final class AggregateFunctions {
     return value;
   }
 
-  /** The executor casts the default to the type of the value, so COALESCE widens that first. */
   private static Shape shifted(String function, List<Bound> arguments) {
     Bound distance = arguments.size() > 1 ? Coercions.asInteger(arguments.get(1)) : Constant.of(1);
     if (arguments.size() < 3) {
       return Shape.of(function, arguments.get(0).type(), arguments.get(0), distance)
           .onlyOverWindow();
     }
+    // The executor casts the default to the type of the value, so that is widened first.
     Bound value =
         ConditionalFunctions.choose(
             List.of(Constant.of(true)), List.of(arguments.get(0), arguments.get(2)));

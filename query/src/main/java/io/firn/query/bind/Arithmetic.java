@@ -10,6 +10,7 @@ import io.firn.query.sql.Expr.Operator;
 import io.firn.query.sql.SqlError;
 import io.firn.query.value.Interval;
 import io.firn.query.value.SqlType;
+import io.firn.query.value.Target;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -34,8 +35,9 @@ final class Arithmetic {
       return Bound.scalar(
           SqlType.DOUBLE, "({0} / {1})", Coercions.asDouble(left), Coercions.asDouble(right));
     }
+    List<Bound> given = List.of(Coercions.asNumber(left), Coercions.asNumber(right));
     List<Bound> numbers =
-        Coercions.unify(List.of(Coercions.asNumber(left), Coercions.asNumber(right)));
+        operator == Operator.MODULO ? Coercions.unify(given) : Coercions.unifyKinds(given);
     Bound first = numbers.get(0);
     Bound second = numbers.get(1);
     Optional<BigDecimal> folded =
@@ -56,7 +58,14 @@ final class Arithmetic {
       return Bound.scalar(
           SqlType.DECIMAL, "(CAST({0} AS DECIMAL(38,0)) " + symbol + " {1})", first, second);
     }
-    return Bound.scalar(type, "({0} " + symbol + " {1})", first, second);
+    int scale =
+        operator == Operator.MULTIPLY
+            ? first.summary().scale() + second.summary().scale()
+            : Coercions.scale(numbers);
+    if (scale > Target.MAX_PRECISION) {
+      return apply(operator, Coercions.asDouble(first), Coercions.asDouble(second));
+    }
+    return Bound.call(new Bound.Rescales(scale), type, "({0} " + symbol + " {1})", numbers);
   }
 
   static Bound negate(Bound value) {

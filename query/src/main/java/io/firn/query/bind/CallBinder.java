@@ -94,10 +94,57 @@ final class CallBinder {
     if (shape.needsWindow() && !windowed) {
       throw SqlError.invalid(call.name() + " needs an OVER clause");
     }
-    StringBuilder sql =
-        new StringBuilder(shape.function()).append(modifiers.distinct() ? "(DISTINCT " : "(");
-    sql.append(list(shape.arguments())).append(orderBy(inner, order));
-    sql.append(modifiers.ignoreNulls() ? " IGNORE NULLS)" : ")");
+    List<SelectPlan.SortKey> keys = sortKeys(inner, order);
+    if (modifiers.distinct() && !keys.isEmpty()) {
+      return distinctInOrder(inner, shape, keys);
+    }
+    String head =
+        shape.function()
+            + (modifiers.distinct() ? "(DISTINCT " : "(")
+            + list(shape.arguments())
+            + orderBy(keys)
+            + (modifiers.ignoreNulls() ? " IGNORE NULLS)" : ")");
+    return shape.finish().apply(complete(inner, head, shape.type()));
+  }
+
+  /**
+   * The executor sorts a DISTINCT aggregate only by its argument, so that carries the key along.
+   */
+  private Bound distinctInOrder(
+      ExprBinder inner, AggregateFunctions.Shape shape, List<SelectPlan.SortKey> keys) {
+    if (!shape.function().equals("string_agg") || keys.size() > 1) {
+      throw SqlError.unsupported("Sorting " + call.name() + "(DISTINCT ...) in this way");
+    }
+    SelectPlan.SortKey key = keys.get(0);
+    Bound entry =
+        Bound.scalar(
+            SqlType.VARCHAR,
+            "struct_pack(t := {0}, k := {1})",
+            shape.arguments().get(0),
+            key.value());
+    String head =
+        "list(DISTINCT "
+            + slot(entry)
+            + " ORDER BY ("
+            + slot(entry)
+            + ")['k']"
+            + key.direction()
+            + ")";
+    String joined = "list_aggr(list_transform({0}, lambda e: e['t']), 'string_agg', {1})";
+    return shape
+        .finish()
+        .apply(
+            Bound.scalar(
+                shape.type(),
+                joined,
+                complete(inner, head, SqlType.VARCHAR),
+                shape.arguments().get(1)));
+  }
+
+  private Bound complete(ExprBinder inner, String head, SqlType type) {
+    Expr.Modifiers modifiers = call.modifiers();
+    boolean windowed = modifiers.over().isPresent();
+    StringBuilder sql = new StringBuilder(head);
     modifiers
         .filter()
         .ifPresent(
@@ -113,11 +160,7 @@ final class CallBinder {
         ExprBinder.perRow(part, "An aggregate function", call.at());
       }
     }
-    return shape
-        .finish()
-        .apply(
-            Bound.call(
-                windowed ? Kind.WINDOW : Kind.AGGREGATE, shape.type(), sql.toString(), slots));
+    return Bound.call(windowed ? Kind.WINDOW : Kind.AGGREGATE, type, sql.toString(), slots);
   }
 
   private Expr.Window inherit(Expr.Window window, int depth) {
@@ -142,7 +185,7 @@ final class CallBinder {
         binder.bindAll(window.partitionBy()).stream().map(Variants::identity).toList();
     String sql =
         (partition.isEmpty() ? "" : "PARTITION BY " + list(partition))
-            + orderBy(binder, window.orderBy());
+            + orderBy(sortKeys(binder, window.orderBy()));
     if (window.frame().isPresent()) {
       Expr.Frame frame = window.frame().get();
       return sql
@@ -167,15 +210,21 @@ final class CallBinder {
         + edge.direction();
   }
 
-  private String orderBy(ExprBinder keyBinder, List<Expr.SortKey> keys) {
-    StringJoiner sql = new StringJoiner(", ", " ORDER BY ", "").setEmptyValue("");
-    for (Expr.SortKey key : keys) {
+  private static List<SelectPlan.SortKey> sortKeys(
+      ExprBinder keyBinder, List<Expr.SortKey> written) {
+    List<SelectPlan.SortKey> keys = new ArrayList<>();
+    for (Expr.SortKey key : written) {
       Bound value = keyBinder.bind(key.value());
+      // The executor refuses a bare NULL or string here.
       Bound sortable = value instanceof Constant ? Constant.of(0) : Variants.sortable(value);
-      sql.add(
-          slot(sortable)
-              + new SelectPlan.SortKey(sortable, key.descending(), key.nullsFirst()).direction());
+      keys.add(new SelectPlan.SortKey(sortable, key.descending(), key.nullsFirst()));
     }
+    return keys;
+  }
+
+  private String orderBy(List<SelectPlan.SortKey> keys) {
+    StringJoiner sql = new StringJoiner(", ", " ORDER BY ", "").setEmptyValue("");
+    keys.forEach(key -> sql.add(slot(key.value()) + key.direction()));
     return sql.toString();
   }
 

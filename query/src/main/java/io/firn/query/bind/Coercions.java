@@ -9,6 +9,7 @@ import io.firn.query.plan.ShownType;
 import io.firn.query.sql.SqlError;
 import io.firn.query.value.Conversions;
 import io.firn.query.value.SqlType;
+import io.firn.query.value.Target;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -98,6 +99,20 @@ final class Coercions {
 
   /** Gives values one type, as the branches of a CASE or the inputs of a UNION need. */
   static List<Bound> unify(List<Bound> values) {
+    List<Bound> numbers = unifyKinds(values);
+    // Left to itself, the executor would round fractions away to make room for 38 digits.
+    Target common = Target.decimal(Target.MAX_PRECISION, scale(numbers));
+    return common.scale() == 0
+        ? numbers
+        : numbers.stream().map(value -> Casts.convert(value, common, true)).toList();
+  }
+
+  static int scale(List<Bound> values) {
+    return values.stream().mapToInt(value -> value.summary().scale()).max().orElse(0);
+  }
+
+  /** Leaves exact numbers as they are, which is enough for comparison and arithmetic. */
+  static List<Bound> unifyKinds(List<Bound> values) {
     Optional<SqlType> lead =
         values.stream()
             .map(Bound::type)
@@ -106,7 +121,7 @@ final class Coercions {
     List<Bound> converted =
         values.stream().map(value -> lead.map(type -> toward(type, value)).orElse(value)).toList();
     SqlType common = commonType(converted);
-    // The executor finds a precision and scale that hold all exact numbers.
+
     return converted.stream()
         .map(value -> common.isExact() && value.type().isExact() ? value : Casts.to(common, value))
         .toList();

@@ -84,7 +84,7 @@ final class Comparisons {
       first = Casts.to(SqlType.timestamp(first.type().isZoned(), false), first);
     }
     List<Bound> unified =
-        Coercions.unify(List.of(adapt(first, second.type()), adapt(second, first.type())));
+        Coercions.unifyKinds(List.of(adapt(first, second.type()), adapt(second, first.type())));
     return new Pair(unified.get(0), unified.get(1));
   }
 

@@ -1,13 +1,12 @@
 package io.firn.query.bind;
 
-import io.firn.core.ErrorCode;
 import io.firn.core.ValueType;
-import io.firn.query.exec.RaisedErrors;
 import io.firn.query.plan.Bound;
 import io.firn.query.plan.Bound.Constant;
 import io.firn.query.plan.Casts;
 import io.firn.query.sql.Expr;
 import io.firn.query.sql.SqlError;
+import io.firn.query.value.CastSql;
 import io.firn.query.value.SqlType;
 import io.firn.query.value.Target;
 import java.util.List;
@@ -81,10 +80,7 @@ final class ExplicitCasts {
           "CASE WHEN starts_with({0}, '[') THEN {0} WHEN {0} <> 'null' THEN '[' || {0} || ']' END",
           variant);
     }
-    String failure =
-        RaisedErrors.sql(
-            ErrorCode.CONVERSION_FAILED,
-            "'The value ' || left(nullif({0}, 'null'), 200) || ' is not an OBJECT. Use TRY_CAST to read such values as NULL'");
+    String failure = CastSql.failure("nullif({0}, 'null')", name);
     return Bound.scalar(
         SqlType.VARIANT,
         "CASE WHEN starts_with({0}, '{') THEN {0} ELSE " + (lenient ? "NULL" : failure) + " END",

@@ -179,8 +179,9 @@ record ExprBinder(QueryBinder queries, Names names, List<Query.NamedWindow> wind
     List<Item> items = new ArrayList<>();
     for (int i = 0; i < row.size(); i++) {
       Comparisons.Pair pair = Comparisons.pair(quantified.comparison(), row.get(i), rows.column(i));
-      arguments.add(pair.left());
-      items.add(new Item("", pair.right()));
+      List<Bound> aligned = Coercions.unify(List.of(pair.left(), pair.right()));
+      arguments.add(aligned.get(0));
+      items.add(new Item("", aligned.get(1)));
     }
     arguments.add(rowsOf(items, rows));
     String template =

@@ -7,6 +7,7 @@ import io.firn.query.plan.Bound;
 import io.firn.query.plan.Bound.Constant;
 import io.firn.query.sql.Expr;
 import io.firn.query.value.SqlType;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 
@@ -65,12 +66,20 @@ final class NumberFunctions {
 
   private static Bound toWhole(String template, Bound value) {
     Bound number = Coercions.asNumber(value);
-    return number.type() == SqlType.BIGINT ? number : keepingType(template, number);
+    return number.type() == SqlType.BIGINT
+        ? number
+        : Bound.call(new Bound.Rescales(0), number.type(), template, List.of(number));
   }
 
   private static Bound toDigits(String function, List<Bound> arguments) {
     Bound number = Coercions.asNumber(arguments.get(0));
     Bound digits = arguments.size() > 1 ? Coercions.asInteger(arguments.get(1)) : Constant.of(0);
-    return Bound.scalar(number.type(), function + "({0}, CAST({1} AS INTEGER))", number, digits);
+    long kept = Constants.exact(digits).map(BigDecimal::longValue).orElse(Long.MAX_VALUE);
+    int scale = (int) Math.max(0, Math.min(kept, number.summary().scale()));
+    return Bound.call(
+        new Bound.Rescales(scale),
+        number.type(),
+        function + "({0}, CAST({1} AS INTEGER))",
+        List.of(number, digits));
   }
 }

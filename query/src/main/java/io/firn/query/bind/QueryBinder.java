@@ -229,7 +229,12 @@ public final class QueryBinder {
   private static List<Output> outputs(List<List<Bound>> rows, IntFunction<String> name) {
     return IntStream.range(0, rows.get(0).size())
         .mapToObj(
-            i -> new Output(name.apply(i), Coercions.commonType(column(rows, i)), Optional.empty()))
+            i ->
+                new Output(
+                    name.apply(i),
+                    Coercions.commonType(column(rows, i)),
+                    Coercions.scale(column(rows, i)),
+                    Optional.empty()))
         .toList();
   }
 

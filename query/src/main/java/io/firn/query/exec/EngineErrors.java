@@ -15,9 +15,11 @@ final class EngineErrors {
   private static final int MAX_LENGTH = 1000;
   private static final Pattern ENGINE_DETAIL =
       Pattern.compile(
-          "\\s*(\n\nLINE \\d+:|\n\\s*Candidate |\n\tat |You might need to add explicit type casts"
+          "\\s*(\n\nLINE \\d+:|\n\\s*Candidate |\n\tat |\\bin expression \\(|You might need to add explicit type casts"
               + "|when casting from source column|Use TRY\\(|Use \"SET ).*",
           Pattern.DOTALL);
+
+  private static final Pattern GENERATED_NAME = Pattern.compile("\\b[cfw][0-9]+\\b|\\bfirn_");
 
   private EngineErrors() {}
 
@@ -72,6 +74,11 @@ final class EngineErrors {
         };
     if (code == ErrorCode.INTERNAL) {
       message = "The query failed inside the executor; the server's log has the cause";
+    } else if (code != ErrorCode.CONVERSION_FAILED && GENERATED_NAME.matcher(message).find()) {
+      message =
+          message.contains("GROUP BY")
+              ? "A column that a subquery uses must be in GROUP BY or inside an aggregate function"
+              : "This combination of clauses cannot be run; try moving a part of it into a subquery";
     }
     return new FirnException(code, StringUtils.abbreviate(message, MAX_LENGTH), cause);
   }

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Lets generated SQL and Java functions fail a query with a code and message of their choice. */
+/** Lets Java functions fail a query with a code and message of their choice. */
 public final class RaisedErrors {
   /** Anchored, because other errors quote users' values and the generated SQL. */
   private static final Pattern MARKED =
@@ -14,11 +14,6 @@ public final class RaisedErrors {
           "Invalid Input Error: (?:[\\w.]+: )?<firn ([A-Z_]+)>(.*?)</firn>", Pattern.DOTALL);
 
   private RaisedErrors() {}
-
-  /** SQL that fails with a message, or is NULL where the message is NULL. */
-  public static String sql(ErrorCode code, String messageSql) {
-    return "error('<firn " + code + ">' || " + messageSql + " || '</firn>')";
-  }
 
   /** For a Java function to throw; only the text of an exception passes through the executor. */
   public static RuntimeException exception(ErrorCode code, String message) {

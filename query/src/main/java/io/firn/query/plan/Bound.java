@@ -16,13 +16,16 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Bound {
   SqlType type();
 
-  default Summary summary() {
-    return Summary.LEAF;
-  }
+  Summary summary();
 
   /** A value in the Java form that {@link SqlType} gives. */
   record Constant(SqlType type, @Nullable Object value) implements Bound {
     public static final Constant NULL = new Constant(SqlType.NULL, null);
+
+    @Override
+    public Summary summary() {
+      return Summary.leaf(value instanceof BigDecimal number ? number.scale() : 0);
+    }
 
     public static Constant of(String text) {
       return new Constant(SqlType.VARCHAR, text);
@@ -42,7 +45,12 @@ public sealed interface Bound {
     Relation relation();
   }
 
-  record Column(Relation relation, int index, SqlType type) implements Leaf {}
+  record Column(Relation relation, int index, SqlType type) implements Leaf {
+    @Override
+    public Summary summary() {
+      return Summary.leaf(relation.scale(index));
+    }
+  }
 
   /** What has been done to a stored value, which decides what may still be asked of the table. */
   enum Stage {
@@ -72,7 +80,10 @@ public sealed interface Bound {
 
     @Override
     public Summary summary() {
-      return stage == Stage.CHECKED ? Summary.of(Summary.Feature.CHECK) : Summary.LEAF;
+      int scale = probe.target().scale();
+      return stage == Stage.CHECKED
+          ? Summary.leaf(scale, Summary.Feature.CHECK)
+          : Summary.leaf(scale);
     }
 
     public TableSchema schema() {
@@ -96,7 +107,8 @@ public sealed interface Bound {
   record Subquery(Derived rows, SqlType type) implements Bound {
     @Override
     public Summary summary() {
-      return Summary.of(Summary.Feature.UNREPEATABLE);
+      return Summary.leaf(
+          type == SqlType.DECIMAL ? rows.scale(0) : 0, Summary.Feature.UNREPEATABLE);
     }
   }
 
@@ -120,6 +132,9 @@ public sealed interface Bound {
 
   record Converts(Target target, boolean checked) implements Meaning {}
 
+  /** Gives a number whose scale is not that of its arguments. */
+  record Rescales(int scale) implements Meaning {}
+
   /**
    * An operator or function applied to arguments.
    *
@@ -135,7 +150,7 @@ public sealed interface Bound {
 
   static Call call(Meaning meaning, SqlType type, String template, List<Bound> arguments) {
     return new Call(
-        meaning, template, List.copyOf(arguments), type, Summary.of(meaning, arguments));
+        meaning, template, List.copyOf(arguments), type, Summary.of(meaning, type, arguments));
   }
 
   static Call scalar(SqlType type, String template, Bound... arguments) {

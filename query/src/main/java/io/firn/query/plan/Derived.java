@@ -37,6 +37,11 @@ public final class Derived extends Relation {
     return plan.outputs().get(index).name();
   }
 
+  @Override
+  int scale(int index) {
+    return plan.outputs().get(index).scale();
+  }
+
   /** Asks for every column in order, and returns their names. */
   List<String> demandAll(SqlWriter writer) {
     List<String> names = new ArrayList<>();

@@ -25,10 +25,24 @@ import java.util.stream.Stream;
  * That is also why pruning by one term cannot hide a failure of another.
  */
 final class Guards {
+  /** The executor takes seconds to plan a longer AND, unless a CASE hides it. */
+  private static final int MAX_OPEN_TERMS = 200;
+
   private Guards() {}
 
   static Bound protect(Bound condition) {
-    if (!condition.summary().has(Feature.CHECK) || !(condition instanceof Call call)) {
+    if (condition instanceof Call all
+        && all.meaning() == Kind.AND
+        && all.arguments().size() > MAX_OPEN_TERMS
+        && onlyRelation(all).isPresent()) {
+      return Bound.scalar(
+          SqlType.BOOLEAN, "CASE WHEN {0} THEN true ELSE false END", reorder(condition));
+    }
+    return reorder(condition);
+  }
+
+  private static Bound reorder(Bound condition) {
+    if (!condition.summary().has(Feature.CHECK) || !(pushNot(condition) instanceof Call call)) {
       return condition;
     }
     if (call.meaning() == Kind.OR) {
@@ -53,9 +67,27 @@ final class Guards {
   }
 
   private static Stream<Bound> conjuncts(Bound condition) {
-    return condition instanceof Call call && call.meaning() == Kind.AND
+    return pushNot(condition) instanceof Call call && call.meaning() == Kind.AND
         ? call.arguments().stream().flatMap(Guards::conjuncts)
         : Stream.of(condition);
+  }
+
+  /** Moves a NOT at the top inside the AND or OR below it. */
+  private static Bound pushNot(Bound condition) {
+    if (!(condition instanceof Call not
+        && not.meaning() == Kind.NOT
+        && not.arguments().get(0) instanceof Call inner)) {
+      return condition;
+    }
+    if (inner.meaning() == Kind.NOT) {
+      return pushNot(inner.arguments().get(0));
+    }
+    if (inner.meaning() != Kind.AND && inner.meaning() != Kind.OR) {
+      return condition;
+    }
+    List<Bound> negated =
+        inner.arguments().stream().<Bound>map(term -> not.with(List.of(term))).toList();
+    return Bound.logical(inner.meaning() == Kind.AND ? Kind.OR : Kind.AND, negated);
   }
 
   private static Bound protectAlternatives(Call any) {
@@ -96,6 +128,11 @@ final class Guards {
   }
 
   private static Bound passesOrFails(Bound term) {
+    if (pushNot(term) instanceof Call call
+        && call.meaning() instanceof Kind kind
+        && (kind == Kind.AND || kind == Kind.OR)) {
+      return Bound.logical(kind, call.arguments().stream().map(Guards::passesOrFails).toList());
+    }
     Set<Bound> alternatives = new LinkedHashSet<>(List.of(lenient(term)));
     term.walk(
         inner ->

@@ -30,6 +30,11 @@ public final class ListedRows extends Relation {
   }
 
   @Override
+  int scale(int index) {
+    return columns.get(index).scale();
+  }
+
+  @Override
   protected String sql(SqlWriter writer, Map<Leaf, String> wanted, Filter filter) {
     List<String> names = columns.stream().map(column -> writer.newName()).toList();
     return "(SELECT %s FROM %s AS %s(%s))"

@@ -14,7 +14,7 @@ public interface QueryPlan {
    *
    * @param path the read that the column merely passes on, so that outer queries can read further
    */
-  record Output(String name, SqlType type, Optional<Read> path) {}
+  record Output(String name, SqlType type, int scale, Optional<Read> path) {}
 
   List<Output> outputs();
 

@@ -59,7 +59,7 @@ record Range(List<Span> spans, boolean bounded, boolean mayBeNull) {
 
   boolean mayCompare(Comparison comparison, Range other) {
     if (!bounded || !other.bounded) {
-      return mayHaveValue() && other.mayHaveValue();
+      return true;
     }
     for (Span left : spans) {
       for (Span right : other.spans) {

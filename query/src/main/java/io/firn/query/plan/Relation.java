@@ -12,6 +12,11 @@ public abstract class Relation implements Input {
   /** What an error calls one of its columns. */
   public abstract String columnName(int index);
 
+  /** The {@link Summary#scale} of one of its columns. */
+  int scale(int index) {
+    return 0;
+  }
+
   protected abstract String sql(SqlWriter writer, Map<Leaf, String> columns, Filter filter);
 
   @Override

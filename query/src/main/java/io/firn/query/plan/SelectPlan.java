@@ -65,6 +65,7 @@ public final class SelectPlan implements QueryPlan {
     return new Output(
         item.name(),
         item.value().type(),
+        item.value().summary().scale(),
         keepsRowsApart && item.value() instanceof Read read ? Optional.of(read) : Optional.empty());
   }
 

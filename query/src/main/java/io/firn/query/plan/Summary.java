@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import io.firn.core.ErrorCode;
 import io.firn.query.sql.Nesting;
 import io.firn.query.sql.SqlError;
+import io.firn.query.value.SqlType;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -11,9 +12,11 @@ import java.util.Set;
 /**
  * Facts about a whole expression, kept at its top. Reused aliases share subexpressions, so without
  * a running size a short statement could stand for an astronomical one.
+ *
+ * @param scale for a DECIMAL, the most digits that it can have after the point
  */
-public record Summary(long size, int depth, Set<Feature> features) {
-  static final Summary LEAF = new Summary(1, 1, Set.of());
+public record Summary(long size, int depth, int scale, Set<Feature> features) {
+
   private static final long MAX_SIZE = 1_000_000;
 
   public enum Feature {
@@ -25,17 +28,19 @@ public record Summary(long size, int depth, Set<Feature> features) {
     UNREPEATABLE
   }
 
-  static Summary of(Feature feature) {
-    return new Summary(1, 1, Set.of(feature));
+  static Summary leaf(int scale, Feature... features) {
+    return new Summary(1, 1, scale, Set.of(features));
   }
 
-  static Summary of(Bound.Meaning meaning, List<Bound> arguments) {
+  static Summary of(Bound.Meaning meaning, SqlType type, List<Bound> arguments) {
     long size = 1;
+    int scale = 0;
     int depth = 0;
     Set<Feature> features = EnumSet.noneOf(Feature.class);
     for (Bound argument : arguments) {
       Summary inner = argument.summary();
       size += inner.size;
+      scale = Math.max(scale, inner.scale);
       depth = Math.max(depth, inner.depth);
       features.addAll(inner.features);
     }
@@ -51,10 +56,16 @@ public record Summary(long size, int depth, Set<Feature> features) {
       features.add(Feature.WINDOW);
     } else if (meaning == Bound.Kind.VOLATILE) {
       features.add(Feature.UNREPEATABLE);
-    } else if (meaning instanceof Bound.Converts conversion && conversion.checked()) {
-      features.add(Feature.CHECK);
+    } else if (meaning instanceof Bound.Rescales rescaling) {
+      scale = rescaling.scale();
+    } else if (meaning instanceof Bound.Converts conversion) {
+      scale = conversion.target().scale();
+      if (conversion.checked()) {
+        features.add(Feature.CHECK);
+      }
     }
-    return new Summary(size, depth + 1, Sets.immutableEnumSet(features));
+    return new Summary(
+        size, depth + 1, type == SqlType.DECIMAL ? scale : 0, Sets.immutableEnumSet(features));
   }
 
   static SqlError tooLarge() {

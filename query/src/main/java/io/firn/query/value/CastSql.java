@@ -1,7 +1,5 @@
 package io.firn.query.value;
 
-import io.firn.core.ErrorCode;
-import io.firn.query.exec.RaisedErrors;
 import java.util.Optional;
 
 /**
@@ -71,16 +69,13 @@ public final class CastSql {
 
   /** Fails the query where a lenient conversion gave NULL and there is a witness. */
   public static String checked(String value, String witness, Target target) {
-    String advice =
-        " cannot be converted to "
-            + target.label()
-            + ". Use TRY_CAST to read such values as NULL, or filter them out with TYPEOF";
-    return "coalesce(%s, %s)"
-        .formatted(
-            value,
-            RaisedErrors.sql(
-                ErrorCode.CONVERSION_FAILED,
-                "'The value ' || left(" + witness + ", 200) || " + Literals.text(advice)));
+    return "coalesce(%s, CAST(%s AS %s))"
+        .formatted(value, failure(witness, target.label()), target.physical());
+  }
+
+  /** Fails the query where there is a witness, and is NULL elsewhere. */
+  public static String failure(String witness, String typeLabel) {
+    return "firn_fail(left(" + witness + ", 200), " + Literals.text(typeLabel) + ")";
   }
 
   /** The conversion of a VARIANT or VARCHAR done wholly by {@link Conversions}. */

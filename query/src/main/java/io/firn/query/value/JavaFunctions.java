@@ -1,5 +1,7 @@
 package io.firn.query.value;
 
+import io.firn.core.ErrorCode;
+import io.firn.query.exec.RaisedErrors;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -28,6 +30,7 @@ public final class JavaFunctions {
     unary(connection, "firn_object_keys", JsonBuilding::objectKeys);
     unary(connection, "firn_parse_json", text -> JsonBuilding.parse(text, false));
     unary(connection, "firn_try_parse_json", text -> JsonBuilding.parse(text, true));
+    binary(connection, "firn_fail", JavaFunctions::failure);
     binary(connection, "firn_get", JavaFunctions::getter);
     binary(connection, "firn_flatten", JavaFunctions::flattener);
     binary(
@@ -36,6 +39,15 @@ public final class JavaFunctions {
         target -> converter(SqlType.VARIANT, Target.decode(target)));
     binary(
         connection, "firn_from_text", target -> converter(SqlType.VARCHAR, Target.decode(target)));
+  }
+
+  private static TextFunction failure(String type) {
+    return value -> {
+      throw RaisedErrors.exception(
+          ErrorCode.CONVERSION_FAILED,
+          "The value %s cannot be converted to %s. Use TRY_CAST to read such values as NULL, or filter them out with TYPEOF"
+              .formatted(value, type));
+    };
   }
 
   private static TextFunction getter(String encodedPath) {

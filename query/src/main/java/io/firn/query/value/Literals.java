@@ -13,7 +13,9 @@ public final class Literals {
 
   public static String of(SqlType type, @Nullable Object value) {
     if (value == null) {
-      return type == SqlType.NULL ? "NULL" : "CAST(NULL AS " + type.physical() + ")";
+      // The narrowest DECIMAL, so that it takes no digits from the numbers beside it.
+      String physical = type == SqlType.DECIMAL ? Target.decimal(1, 0).physical() : type.physical();
+      return type == SqlType.NULL ? "NULL" : "CAST(NULL AS " + physical + ")";
     }
     if (value instanceof Interval interval) {
       long days = interval.micros() / IsoTime.MICROS_PER_DAY;

@@ -97,7 +97,7 @@ class ExecutorTest {
           """
           SELECT 'a'::INT | CONVERSION_FAILED | Could not convert string 'a' to INT32
           SELECT '<firn INTERNAL>x</firn>'::INT | CONVERSION_FAILED | Could not convert string '<firn INTERNAL>x</firn>' to INT32
-          SELECT 1 // 0 | INVALID_QUERY | Division by zero in expression (1 // 0).
+          SELECT 1 // 0 | INVALID_QUERY | Division by zero
           SELECT raise('7') | NOT_SUPPORTED | no 7
           SELECT refuse('7') | LIMIT_EXCEEDED | not 7
           SELECT refuse('bug') | INTERNAL | The query failed inside the executor; the server's log has the cause
@@ -107,8 +107,7 @@ class ExecutorTest {
         connection -> {
           try (Statement statement = connection.createStatement()) {
             statement.execute(
-                "CREATE MACRO raise(x) AS "
-                    + RaisedErrors.sql(ErrorCode.NOT_SUPPORTED, "'no ' || x"));
+                "CREATE MACRO raise(x) AS error('<firn NOT_SUPPORTED>no ' || x || '</firn>')");
           }
           DuckDBFunctions.scalarFunction()
               .withName("refuse")

@@ -1,0 +1,117 @@
+package io.firn.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.firn.catalog.Catalog;
+import io.firn.catalog.Catalogs;
+import io.firn.config.Settings;
+import io.firn.config.SettingsLoader;
+import io.firn.core.TableName;
+import io.firn.ingest.Ingest;
+import io.firn.ingest.LoadResult;
+import io.firn.ingest.Upload;
+import io.firn.reader.PartitionFiles;
+import io.firn.reader.StoredRecords;
+import io.firn.storage.LocalObjectStore;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The real catalog, store, loader and query service over one folder. */
+final class Warehouse implements AutoCloseable {
+  /** The ways in which the same data and query must give the same answer. */
+  enum Mode {
+    TYPED("0", true),
+    RAW_ONLY_BATCHES("16MB", true),
+    OPTIMISATIONS_OFF("0", false);
+
+    private final String rawOnlyBytes;
+    private final boolean optimised;
+
+    Mode(String rawOnlyBytes, boolean optimised) {
+      this.rawOnlyBytes = rawOnlyBytes;
+      this.optimised = optimised;
+    }
+
+    Map<String, String> settings() {
+      return Map.of(
+          "ingest.raw_only_bytes",
+          rawOnlyBytes,
+          "query.use_typed_columns",
+          String.valueOf(optimised));
+    }
+  }
+
+  private static final Clock CLOCK =
+      Clock.offset(
+          Clock.systemUTC(),
+          Duration.between(Instant.now(), Instant.parse("2024-06-15T12:00:00Z")));
+
+  private final Path data;
+  private final Map<String, String> overrides;
+  private final Catalog catalog;
+  private final PartitionFiles files;
+  private final StoredRecords records;
+  private final Ingest ingest;
+  private final QueryService queries;
+
+  Warehouse(Path data, Mode mode, Map<String, String> moreSettings) {
+    this.data = data;
+    overrides = new HashMap<>(mode.settings());
+    overrides.putAll(moreSettings);
+    Settings settings = SettingsLoader.forData(data, overrides);
+    LocalObjectStore store = new LocalObjectStore(settings.store());
+    catalog = Catalogs.open(settings, store, CLOCK);
+    files = new PartitionFiles(settings, store);
+    records = new StoredRecords(settings, files);
+    ingest = new Ingest(settings, catalog, store, records, CLOCK);
+    queries = new QueryService(settings, catalog, files, CLOCK);
+  }
+
+  /** A second service over the same data, which reads only raw and prunes nothing. */
+  QueryService unoptimised() {
+    Map<String, String> settings = new HashMap<>(overrides);
+    settings.put("query.use_typed_columns", "false");
+    return new QueryService(SettingsLoader.forData(data, settings), catalog, files, CLOCK);
+  }
+
+  /** Loads records as one partition, from a file if a name is given. */
+  void load(String table, Optional<String> fileName, String records) {
+    Upload.Identity identity =
+        fileName
+            .<Upload.Identity>map(name -> new Upload.File("file:///" + name, name))
+            .orElse(new Upload.Rows(Optional.empty()));
+    Upload.Body body = new Upload.Buffered(ByteBuffer.wrap(records.getBytes(UTF_8)));
+    LoadResult result =
+        ingest
+            .load(
+                new Upload(
+                    TableName.parse(table),
+                    identity,
+                    Map.of(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    body))
+            .join();
+    assertThat(result.status()).as("%s", result).isEqualTo(LoadResult.Status.LOADED);
+  }
+
+  Reply query(String sql, Parameter... parameters) {
+    return Reply.of(queries, sql, List.of(parameters));
+  }
+
+  @Override
+  public void close() {
+    queries.close();
+    ingest.close();
+    records.close();
+    catalog.close();
+  }
+}
