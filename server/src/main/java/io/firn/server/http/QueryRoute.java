@@ -99,7 +99,7 @@ final class QueryRoute implements AutoCloseable {
           }
         });
     Context eventLoop = Vertx.currentContext();
-    ResponseStream out = new ResponseStream(context.response(), contentType(format), eventLoop);
+    ResponseStream out = new ResponseStream(context.request(), contentType(format), eventLoop);
     Promise<ResponseStream> written = Promise.promise();
     threads.execute(
         () -> {

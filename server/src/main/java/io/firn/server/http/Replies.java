@@ -4,14 +4,11 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelOption;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
-import io.vertx.core.net.impl.ConnectionBase;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,6 +32,11 @@ final class Replies {
 
   private Replies() {}
 
+  /** Replies quote users' text, which a browser must not take for a page. */
+  static void forbidSniffing(HttpServerRequest request) {
+    request.response().putHeader("X-Content-Type-Options", "nosniff");
+  }
+
   static void succeed(HttpServerRequest request, Fields fields) {
     send(request, 200, fields);
   }
@@ -51,7 +53,7 @@ final class Replies {
     }
     if (response.headWritten()) {
       LOG.warn("A result was cut short by {}: {}", error.code(), error.getMessage());
-      reset(request);
+      Sockets.reset(request);
       return;
     }
     if (error.code() == ErrorCode.OVERLOADED) {
@@ -73,6 +75,7 @@ final class Replies {
   static void malformed(HttpServerRequest request) {
     String message = "The request is malformed: " + request.decoderResult().cause().getMessage();
     request.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
+    forbidSniffing(request);
     fail(request, new FirnException(ErrorCode.BAD_REQUEST, message));
   }
 
@@ -142,17 +145,5 @@ final class Replies {
         .endHandler(ended -> vertx.cancelTimer(timer))
         .exceptionHandler(broken -> vertx.cancelTimer(timer))
         .resume();
-  }
-
-  /**
-   * Breaks the connection with a TCP reset. An orderly close would wait for a stalled client, and
-   * over HTTP/1.0 would look like the end of the result.
-   */
-  private static void reset(HttpServerRequest request) {
-    ChannelHandlerContext socket = ((ConnectionBase) request.connection()).channelHandlerContext();
-    if (socket.channel().isOpen()) {
-      socket.channel().config().setOption(ChannelOption.SO_LINGER, 0);
-      var unused = socket.close();
-    }
   }
 }

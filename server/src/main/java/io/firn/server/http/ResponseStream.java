@@ -3,6 +3,7 @@ package io.firn.server.http;
 import io.vertx.core.Context;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -17,14 +18,16 @@ import java.util.concurrent.ExecutionException;
 final class ResponseStream extends OutputStream {
   private static final int PIECE_BYTES = 256 << 10;
 
+  private final HttpServerRequest request;
   private final HttpServerResponse response;
   private final String contentType;
   private final Context eventLoop;
   private Buffer piece = Buffer.buffer();
   private CompletableFuture<?> lastWrite = CompletableFuture.completedFuture(null);
 
-  ResponseStream(HttpServerResponse response, String contentType, Context eventLoop) {
-    this.response = response;
+  ResponseStream(HttpServerRequest request, String contentType, Context eventLoop) {
+    this.request = request;
+    this.response = request.response();
     this.contentType = contentType;
     this.eventLoop = eventLoop;
   }
@@ -62,6 +65,7 @@ final class ResponseStream extends OutputStream {
         CompletableFuture.supplyAsync(
                 () -> {
                   if (!response.headWritten()) {
+                    Sockets.resetOnClose(request, true);
                     response.setChunked(true).putHeader(HttpHeaders.CONTENT_TYPE, contentType);
                   }
                   return response.write(full).toCompletionStage();
@@ -75,7 +79,11 @@ final class ResponseStream extends OutputStream {
     if (response.closed()) {
       return;
     }
-    if (!response.headWritten()) {
+    if (response.headWritten()) {
+      // A reset discards what the socket has not sent yet, so a complete result must not end in
+      // one.
+      Sockets.resetOnClose(request, false);
+    } else {
       response.putHeader(HttpHeaders.CONTENT_TYPE, contentType);
     }
     response.end(piece);

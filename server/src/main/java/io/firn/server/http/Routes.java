@@ -42,7 +42,7 @@ record Routes(QueryRoute query, LoadRoutes loads) {
     router.errorHandler(404, Routes::notFound);
     router.errorHandler(500, Routes::failed);
     return request -> {
-      request.response().putHeader("X-Content-Type-Options", "nosniff");
+      Replies.forbidSniffing(request);
       Loopback.refusal(request)
           .ifPresentOrElse(refusal -> Replies.fail(request, refusal), () -> router.handle(request));
     };
