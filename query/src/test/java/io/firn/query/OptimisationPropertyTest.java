@@ -26,7 +26,8 @@ class OptimisationPropertyTest {
       Set.of(ErrorCode.CONVERSION_FAILED, ErrorCode.INVALID_QUERY, ErrorCode.UNKNOWN_COLUMN);
 
   /** The sorted rows with their types, or the code of the failure. */
-  private record Outcome(Optional<ErrorCode> failure, List<String> rows, boolean pruned) {}
+  private record Outcome(
+      Optional<ErrorCode> failure, List<String> rows, boolean pruned, boolean overflowed) {}
 
   @TempDir Path data;
 
@@ -50,9 +51,10 @@ class OptimisationPropertyTest {
           String sql = generator.next();
           Outcome expected = outcome(sql, () -> Reply.of(fullScan, sql, List.of()));
           Outcome actual = outcome(sql, () -> warehouse.query(sql));
-          // Which rows meet a condition before a join removes them is the executor's choice.
-          if (!sql.contains(" JOIN ")
-              || (expected.failure().isEmpty() && actual.failure().isEmpty())) {
+          // Arithmetic overflows only in rows that are read, and a join may stop before a bad
+          // value.
+          boolean failed = expected.failure().isPresent() || actual.failure().isPresent();
+          if (!(expected.overflowed() && actual.pruned()) && !(failed && sql.contains(" JOIN "))) {
             assertThat(List.of(actual.failure(), actual.rows()))
                 .as("seed %d: %s%n%s", seed, sql, records)
                 .isEqualTo(List.of(expected.failure(), expected.rows()));
@@ -88,7 +90,8 @@ class OptimisationPropertyTest {
       return new Outcome(
           Optional.empty(),
           Stream.concat(reply.types().stream(), rows.sorted()).toList(),
-          reply.stat("partitionsScanned") < reply.stat("partitionsTotal"));
+          reply.stat("partitionsScanned") < reply.stat("partitionsTotal"),
+          false);
     } catch (FirnException e) {
       // An invalid query is found by the binder, never by the executor in the generated SQL.
       boolean fromExecutor =
@@ -96,7 +99,9 @@ class OptimisationPropertyTest {
       if (!USER_ERRORS.contains(e.code()) || fromExecutor) {
         throw new AssertionError(sql, e);
       }
-      return new Outcome(Optional.of(e.code()), List.of(), false);
+      boolean overflowed =
+          e.code() == ErrorCode.CONVERSION_FAILED && !e.getMessage().contains("TRY_CAST");
+      return new Outcome(Optional.of(e.code()), List.of(), false, overflowed);
     }
   }
 }

@@ -49,7 +49,7 @@ final class Warehouse implements AutoCloseable {
     }
   }
 
-  private static final Clock CLOCK =
+  private final Clock clock =
       Clock.offset(
           Clock.systemUTC(),
           Duration.between(Instant.now(), Instant.parse("2024-06-15T12:00:00Z")));
@@ -68,18 +68,18 @@ final class Warehouse implements AutoCloseable {
     overrides.putAll(moreSettings);
     Settings settings = SettingsLoader.forData(data, overrides);
     LocalObjectStore store = new LocalObjectStore(settings.store());
-    catalog = Catalogs.open(settings, store, CLOCK);
+    catalog = Catalogs.open(settings, store, clock);
     files = new PartitionFiles(settings, store);
     records = new StoredRecords(settings, files);
-    ingest = new Ingest(settings, catalog, store, records, CLOCK);
-    queries = new QueryService(settings, catalog, files, CLOCK);
+    ingest = new Ingest(settings, catalog, store, records, clock);
+    queries = new QueryService(settings, catalog, files, clock);
   }
 
   /** A second service over the same data, which reads only raw and prunes nothing. */
   QueryService unoptimised() {
     Map<String, String> settings = new HashMap<>(overrides);
     settings.put("query.use_typed_columns", "false");
-    return new QueryService(SettingsLoader.forData(data, settings), catalog, files, CLOCK);
+    return new QueryService(SettingsLoader.forData(data, settings), catalog, files, clock);
   }
 
   /** Loads records as one partition, from a file if a name is given. */
