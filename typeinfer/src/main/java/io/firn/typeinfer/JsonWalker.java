@@ -38,7 +38,7 @@ final class JsonWalker {
     this.numberEnds = numberEnds;
     normal = true;
     value(parser, first == JsonToken.START_OBJECT ? tree.root : tree.element(tree.root), first);
-    return normal;
+    return normal && !parser.sawLoneSurrogate();
   }
 
   private void value(SliceParser parser, PathNode node, JsonToken token) throws IOException {
@@ -66,7 +66,7 @@ final class JsonWalker {
   }
 
   private void string(SliceParser parser, PathNode node) throws IOException {
-    normal &= parser.readString();
+    parser.readString();
     if (!node.typed) {
       return;
     }
@@ -144,26 +144,11 @@ final class JsonWalker {
   }
 
   private @Nullable PathNode addChild(PathNode object, String key) {
-    if (hasLoneSurrogate(key)) {
-      normal = false;
-      return null;
-    }
+
     PathNode child = tree.addChild(object, key);
     if (child == null && object.typed) {
       object.markUntypedKey(requireNonNull(tree.refusal(object, key)), row);
     }
     return child;
-  }
-
-  private static boolean hasLoneSurrogate(String key) {
-    int at = 0;
-    while (at < key.length()) {
-      int codePoint = key.codePointAt(at);
-      if (Character.getType(codePoint) == Character.SURROGATE) {
-        return true;
-      }
-      at += Character.charCount(codePoint);
-    }
-    return false;
   }
 }

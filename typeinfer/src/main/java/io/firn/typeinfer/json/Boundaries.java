@@ -122,7 +122,7 @@ final class Boundaries {
       } else if (isOpener(character)) {
         depth++;
       } else if (isCloser(character) && --depth == 0 && text[start] == '{' && !inArray) {
-        int next = ByteSearch.skipBlanks(text, at + 1, end);
+        int next = ByteSearch.skipBlanksAndComma(text, at + 1, end);
         if (next == end || text[next] == '{' || text[next] == '\n' || text[next] == '\r') {
           return at + 1;
         }

@@ -97,6 +97,11 @@ final class ByteSearch {
     return at;
   }
 
+  static int skipBlanksAndComma(byte[] text, int from, int end) {
+    int at = skipBlanks(text, from, end);
+    return at < end && text[at] == ',' ? skipBlanks(text, at + 1, end) : at;
+  }
+
   /** The end of the text from {@code start} to {@code end} without its trailing whitespace. */
   static int trimEnd(byte[] text, int start, int end) {
     int at = end;

@@ -148,7 +148,7 @@ public final class RecordScanner {
     if (endsLine(next) || (inArray && (text[next] == ',' || text[next] == ']'))) {
       return true;
     }
-    int following = text[next] == ',' ? ByteSearch.skipBlanks(text, next + 1, end) : next;
+    int following = ByteSearch.skipBlanksAndComma(text, next, end);
     return ByteSearch.isOpener(text[start])
         && (endsLine(following)
             || ByteSearch.isOpener(text[following])

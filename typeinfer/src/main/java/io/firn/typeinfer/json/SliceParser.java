@@ -30,6 +30,8 @@ public final class SliceParser extends UTF8StreamJsonParser {
   private boolean stringHadEscapes;
   private int stringStart;
   private int stringEnd;
+  private boolean sawLoneSurrogate;
+  private int lastPairEnd;
 
   /** Nesting past {@code maxNesting} fails with a StreamConstraintsException. */
   public SliceParser(int maxNesting) {
@@ -83,6 +85,29 @@ public final class SliceParser extends UTF8StreamJsonParser {
     _currToken = null;
     _nextToken = null;
     _tokenIncomplete = false;
+    sawLoneSurrogate = false;
+    lastPairEnd = 0;
+  }
+
+  /** Whether a key or string of this value has half a surrogate pair, which UTF-8 cannot hold. */
+  public boolean sawLoneSurrogate() {
+    return sawLoneSurrogate;
+  }
+
+  /** Jackson would refuse a key with a lone surrogate. */
+  @Override
+  protected char _decodeEscaped() throws IOException {
+    int backslash = _inputPtr - 1;
+    int codePoint = Escapes.codePoint(_inputBuffer, backslash, _inputEnd);
+    if (Character.isSupplementaryCodePoint(codePoint)) {
+      lastPairEnd = backslash + 2 * Escapes.UNICODE_LENGTH;
+    }
+    char decoded = super._decodeEscaped();
+    if (Escapes.isSurrogate(codePoint) && _inputPtr != lastPairEnd) {
+      sawLoneSurrogate = true;
+      return '\ufffd';
+    }
+    return decoded;
   }
 
   public byte[] input() {
@@ -111,18 +136,14 @@ public final class SliceParser extends UTF8StreamJsonParser {
     return _numberNegative;
   }
 
-  /**
-   * Reads the current string into {@link #stringBytes}.
-   *
-   * @return false if it has a lone surrogate, which UTF-8 cannot hold
-   */
-  public boolean readString() throws IOException {
+  /** Reads the current string into {@link #stringBytes}. */
+  public void readString() throws IOException {
     int stop = ByteSearch.stringBreak(_inputBuffer, _inputPtr, _inputEnd);
-    if (stop == _inputEnd || _inputBuffer[stop] != '"') {
-      return unescapeString(stop);
+    if (stop < _inputEnd && _inputBuffer[stop] == '"') {
+      endString(false, _inputPtr, stop, stop);
+    } else {
+      unescapeString(stop);
     }
-    endString(false, _inputPtr, stop, stop);
-    return true;
   }
 
   public byte[] stringBytes() {
@@ -137,9 +158,9 @@ public final class SliceParser extends UTF8StreamJsonParser {
     return stringEnd;
   }
 
-  private boolean unescapeString(int firstStop) throws IOException {
+  private void unescapeString(int firstStop) throws IOException {
     byte[] text = _inputBuffer;
-    boolean wellFormed = true;
+
     int length = 0;
     int from = _inputPtr;
     for (int stop = firstStop; ; stop = ByteSearch.stringBreak(text, from, _inputEnd)) {
@@ -151,7 +172,7 @@ public final class SliceParser extends UTF8StreamJsonParser {
       length += stop - from;
       if (stop < _inputEnd && text[stop] == '"') {
         endString(true, 0, length, stop);
-        return wellFormed;
+        return;
       }
       int character =
           stop + 1 < _inputEnd && text[stop] == '\\' ? Escapes.simple(text[stop + 1]) : -1;
@@ -163,7 +184,7 @@ public final class SliceParser extends UTF8StreamJsonParser {
           throw malformedString(stop);
         }
         from = stop + Escapes.UNICODE_LENGTH * Character.charCount(character);
-        wellFormed &= !Escapes.isSurrogate(character);
+        sawLoneSurrogate |= Escapes.isSurrogate(character);
       }
       length = Escapes.putUtf8(character, unescaped, length);
     }

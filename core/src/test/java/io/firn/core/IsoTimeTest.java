@@ -1,0 +1,43 @@
+package io.firn.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class IsoTimeTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "uuuu-MM-dd'T'HH:mm:ss.SSSSSSSSSXXX",
+        "uuuu-MM-dd HH:mm:ss.SSSxx",
+        "uuuu-MM-dd'T'HH:mmX"
+      })
+  void agreesWithTheJdk(String pattern) {
+    DateTimeFormatter format = DateTimeFormatter.ofPattern(pattern, Locale.ROOT);
+    Random random = new Random(pattern.hashCode());
+    IsoTime time = new IsoTime();
+    for (int i = 0; i < 20_000; i++) {
+      Instant moment =
+          Instant.ofEpochSecond(
+              random.nextLong(-62_000_000_000L, 253_000_000_000L), random.nextInt(1_000_000_000));
+      String text =
+          format.format(moment.atOffset(ZoneOffset.ofTotalSeconds(random.nextInt(-48, 57) * 900)));
+      assertThat(time.parse(text.getBytes(UTF_8), 0, text.length()))
+          .as(text)
+          .isEqualTo(ValueType.TIMESTAMP_TZ);
+      Instant parsed =
+          Instant.ofEpochSecond(
+              Math.floorDiv(time.micros(), 1_000_000),
+              Math.floorMod(time.micros(), 1_000_000) * 1000L + time.extraNanos());
+      assertThat(parsed).as(text).isEqualTo(OffsetDateTime.parse(text, format).toInstant());
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package io.firn.typeinfer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.firn.config.Settings;
+import io.firn.core.LoadOptions;
+import io.firn.core.Reject;
+import io.firn.typeinfer.json.RecordReader;
+import io.firn.typeinfer.json.RecordScanner;
+import io.firn.typeinfer.json.Segment;
+import io.firn.typeinfer.json.Segmenter;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** An input taken through decoding, cutting and scanning, as text. */
+record Scanned(List<String> records, List<Reject> rejects, boolean cut) {
+  static final Settings.Limits LIMITS = new Settings.Limits(1 << 20, 1000, 1 << 20, 1L << 30);
+
+  static Scanned of(String input) throws IOException {
+    return of(input.getBytes(UTF_8), Map.of(), 1 << 20, new RecordChecker());
+  }
+
+  static Scanned of(byte[] input, Map<String, String> given, int segmentBytes, RecordReader reader)
+      throws IOException {
+    LoadOptions options = LoadOptions.parse(List.of(given));
+    List<String> records = new ArrayList<>();
+    List<Reject> rejects = new ArrayList<>();
+    AtomicBoolean endsCut = new AtomicBoolean();
+    RecordScanner.Listener listener =
+        new RecordScanner.Listener() {
+          @Override
+          public RecordReader readerAt(long offset) {
+            return reader;
+          }
+
+          @Override
+          public void counted(byte[] text, int start, int end, long endOffset, boolean wellFormed) {
+            if (wellFormed) {
+              records.add(new String(text, start, end - start, UTF_8));
+            }
+          }
+
+          @Override
+          public boolean rejected(Reject reject, long offset, boolean cut) {
+            endsCut.set(cut);
+            return rejects.add(reject);
+          }
+        };
+    try (InputStream text = Decoding.toUtf8(new ByteArrayInputStream(input), options.encoding())) {
+      Segmenter segmenter = new Segmenter(text, options, false, LIMITS, byte[]::new);
+      Segment segment;
+      do {
+        segment = segmenter.next(segmentBytes);
+        RecordScanner.scan(segment, LIMITS, false, listener);
+      } while (!segment.last());
+    }
+    return new Scanned(records, rejects, endsCut.get());
+  }
+
+  List<String> rejectedTexts() {
+    return rejects.stream().map(Reject::record).toList();
+  }
+}
