@@ -12,6 +12,7 @@ import io.firn.core.FirnException;
 import io.firn.core.LoadOptions;
 import io.firn.core.RowOrigin;
 import io.firn.typeinfer.BatchBuilder;
+import io.firn.typeinfer.Decoding;
 import io.firn.typeinfer.json.RecordScanner;
 import io.firn.typeinfer.json.Segment;
 import io.firn.typeinfer.json.Segmenter;
@@ -105,7 +106,11 @@ final class Loading {
       try (Reading reading = opener.open()) {
         driver.readAll(reading);
       }
-      input.confirm(tally.cut());
+      // The first bytes of a signature or byte order mark look like any other damage.
+      input.confirm(
+          tally.cut()
+              || (tally.isDoomed()
+                  && input.length().orElse(Long.MAX_VALUE) < Decoding.SIGNATURE_BYTES));
       return conclude(Optional.empty());
     } catch (IOException e) {
       // A compressed file that is still being written looks just like a damaged one.

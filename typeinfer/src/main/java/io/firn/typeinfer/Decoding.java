@@ -19,7 +19,7 @@ import org.apache.commons.io.input.ReaderInputStream;
 
 /** Turns the bytes of a file or request into UTF-8. */
 public final class Decoding {
-  private static final int SIGNATURE_BYTES = 4;
+  public static final int SIGNATURE_BYTES = 4;
 
   private Decoding() {}
 
