@@ -29,6 +29,7 @@
     <module>ingest</module>
     <module>query</module>
     <module>maintenance</module>
+    <module>pipes</module>
     <module>server</module>
     <module>bench</module>
   </modules>

@@ -1,6 +1,7 @@
 package io.firn.catalog;
 
 import io.firn.core.RowOrigin;
+import io.firn.core.TableName;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -20,7 +21,16 @@ public record Load(
     long rowsLoaded,
     long rowsRejected,
     Optional<String> firstError,
-    Optional<String> recordPath) {
+    Optional<String> recordPath,
+    Optional<Staged> staged) {
+
+  /**
+   * The stage that a load came from.
+   *
+   * @param location the stage's URL
+   * @param storedBytes the file's size as stored
+   */
+  public record Staged(String location, Optional<TableName> pipe, long storedBytes) {}
 
   public enum Status {
     LOADED,

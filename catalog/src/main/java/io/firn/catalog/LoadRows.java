@@ -56,7 +56,8 @@ final class LoadRows {
         row.getLong("rows_loaded"),
         row.getLong("rows_rejected"),
         StoredText.readOptional(row, "first_error"),
-        StoredText.readOptional(row, "record_path"));
+        StoredText.readOptional(row, "record_path"),
+        Optional.empty());
   }
 
   static RowOrigin readOrigin(ResultSet row) throws SQLException {

@@ -1,5 +1,7 @@
 package io.firn.catalog;
 
+import io.firn.core.TableName;
+import java.util.List;
 import java.util.Optional;
 
 /** How far a source has been loaded. It commits with the rows, and refuses a stale writer. */
@@ -12,6 +14,17 @@ public sealed interface Progress {
    */
   record FileSeen(String url, long seenRevision, String stamp, Optional<LoadedContent> content)
       implements Progress {}
+
+  /**
+   * Kafka partitions were read. Refused unless each still has its owner's epoch.
+   *
+   * @param gaps what was found missing on the way
+   */
+  record OffsetsAdvanced(TableName pipe, List<Advance> partitions, List<Offsets.Gap> gaps)
+      implements Progress {
+    public record Advance(
+        Offsets.TopicPartition partition, long epoch, Offsets.Position position) {}
+  }
 
   /** A request was answered. Refused if the table has seen the key in the last seven days. */
   record RequestAnswered(String idempotencyKey, String bodyHash, long loadId) implements Progress {}

@@ -105,7 +105,9 @@ final class SqlTables implements Tables {
         == 0) {
       throw TableRows.dropped(table);
     }
-    listeners.changed(new Table(table.id(), table.name(), table.createdAt(), fileFormat));
+    listeners.changed(
+        new Table(
+            table.id(), table.name(), table.createdAt(), fileFormat, Table.Declaration.INFERRED));
   }
 
   @Override
@@ -155,7 +157,8 @@ final class SqlTables implements Tables {
             TableRows.encodeOptions(Map.of()),
             new FieldTotals().encode());
     return inserted == 1
-        ? Optional.of(new Table(id, name, Micros.toInstant(now), Map.of()))
+        ? Optional.of(
+            new Table(id, name, Micros.toInstant(now), Map.of(), Table.Declaration.INFERRED))
         : Optional.empty();
   }
 

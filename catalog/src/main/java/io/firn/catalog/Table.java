@@ -1,7 +1,9 @@
 package io.firn.catalog;
 
+import io.firn.core.DeclaredColumn;
 import io.firn.core.TableName;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -10,7 +12,23 @@ import java.util.Map;
  * @param id never reused, so a table dropped and created again is a new table
  * @param fileFormat the {@link LoadOptions} for its inbox folder and HTTP rows
  */
-public record Table(long id, TableName name, Instant createdAt, Map<String, String> fileFormat) {
+public record Table(
+    long id,
+    TableName name,
+    Instant createdAt,
+    Map<String, String> fileFormat,
+    Declaration declaration) {
+  /**
+   * The columns that a table was given.
+   *
+   * @param columns empty for an inferred table
+   * @param evolves ENABLE_SCHEMA_EVOLUTION: keys that match no column are kept, and shown as
+   *     columns
+   */
+  public record Declaration(List<DeclaredColumn> columns, boolean evolves) {
+    public static final Declaration INFERRED = new Declaration(List.of(), false);
+  }
+
   public Table {
     fileFormat = Map.copyOf(fileFormat);
   }

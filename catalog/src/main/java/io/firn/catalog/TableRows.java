@@ -30,7 +30,8 @@ final class TableRows {
             StoredText.read(row, "schema_name"),
             StoredText.read(row, "table_name")),
         Micros.toInstant(row.getLong("created_at")),
-        fileFormat);
+        fileFormat,
+        Table.Declaration.INFERRED);
   }
 
   static byte[] encodeOptions(Map<String, String> options) {

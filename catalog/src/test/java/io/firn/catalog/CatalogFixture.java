@@ -156,7 +156,8 @@ abstract class CatalogFixture {
         2,
         3,
         Optional.of(AWKWARD),
-        Optional.of(""));
+        Optional.of(""),
+        Optional.empty());
   }
 
   void apply(Commit commit) {

@@ -149,6 +149,7 @@ class LedgerTest extends CatalogFixture {
                 0,
                 0,
                 Optional.empty(),
+                Optional.empty(),
                 Optional.empty()));
     assertThat(loads.subList(1, loads.size())).isEqualTo(finished);
   }

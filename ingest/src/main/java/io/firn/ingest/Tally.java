@@ -115,7 +115,8 @@ final class Tally {
             failed ? 0 : rows,
             rejects,
             firstError,
-            recordPath);
+            recordPath,
+            Optional.empty());
     return new Commit.FinishedLoad(load, collector.finish());
   }
 

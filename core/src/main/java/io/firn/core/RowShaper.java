@@ -1,0 +1,31 @@
+package io.firn.core;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns source records into the rows that a table stores: fits them to declared columns, or runs a
+ * load's SELECT. Several threads may use one at once.
+ */
+public interface RowShaper {
+  /**
+   * A well-formed record.
+   *
+   * @param json UTF-8, normalised as {@link FixedColumn#RAW} is
+   * @param number its position in its file or request, from 1
+   */
+  record Source(
+      ByteBuffer json, RowOrigin origin, long number, @Nullable MessageMetadata message) {}
+
+  sealed interface Shaped {}
+
+  /** The row as a JSON object in UTF-8; the buffer has an array. */
+  record Row(ByteBuffer json) implements Shaped {}
+
+  /** The record cannot become a row. The error names the column and the value. */
+  record Failed(String error) implements Shaped {}
+
+  /** One result for each record, in order. A failure that is no record's fault is thrown. */
+  List<Shaped> shape(List<Source> records);
+}

@@ -1,0 +1,20 @@
+package io.firn.ingest;
+
+import io.firn.catalog.Table;
+import io.firn.core.RowShaper;
+import io.firn.core.TableName;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Where the records of a stage go, and how.
+ *
+ * @param options all the {@link LoadOptions} that apply; the table's own do not
+ * @param stageLocation the stage's URL, for history
+ */
+public record Destination(
+    Table table,
+    Map<String, String> options,
+    Optional<RowShaper> shaper,
+    String stageLocation,
+    Optional<TableName> pipe) {}
