@@ -7,6 +7,7 @@ import io.firn.core.FirnException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -91,11 +92,7 @@ final class ArrowResultWriter implements ResultWriter {
         case BIGINT -> ((BigIntVector) vector).setSafe(rows, (Long) value);
         case DECIMAL -> ((DecimalVector) vector).setSafe(rows, (BigDecimal) value);
         case DOUBLE -> ((Float8Vector) vector).setSafe(rows, (Double) value);
-        case VARCHAR, VARIANT -> {
-          byte[] text = ((String) value).getBytes(UTF_8);
-          ((VarCharVector) vector).setSafe(rows, text);
-          bytes += text.length;
-        }
+        case VARCHAR, VARIANT -> setText((VarCharVector) vector, value);
         case DATE -> ((DateDayVector) vector).setSafe(rows, (int) ((LocalDate) value).toEpochDay());
         case TIMESTAMP, TIMESTAMP_TZ ->
             ((TimeStampVector) vector)
@@ -110,6 +107,15 @@ final class ArrowResultWriter implements ResultWriter {
               .formatted(column.text(value), column.name(), vector.getField().getType()),
           e);
     }
+  }
+
+  private void setText(VarCharVector vector, Object value) {
+    ByteBuffer text =
+        value instanceof LongText longText
+            ? longText.utf8()
+            : ByteBuffer.wrap(((String) value).getBytes(UTF_8));
+    bytes += text.remaining();
+    vector.setSafe(rows, text, 0, text.remaining());
   }
 
   /** {@code ChronoUnit.between} overflows for microseconds after the year 2262. */

@@ -43,7 +43,7 @@ record ColumnReader(ResultColumn column, Getter getter, String conversion) {
       return direct(name, declared, (vector, row) -> fromNanos(vector.getHugeInt(row)));
     }
     if (engineType.equals("VARCHAR") && declared == ResultType.VARIANT) {
-      return direct(name, declared, DuckDBReadableVector::getString);
+      return direct(name, declared, DriverInternals::text);
     }
     return byEngineType(name, engineType);
   }
@@ -56,8 +56,8 @@ record ColumnReader(ResultColumn column, Getter getter, String conversion) {
       case "HUGEINT" ->
           direct(name, ResultType.DECIMAL, (vector, row) -> new BigDecimal(vector.getHugeInt(row)));
       case "DOUBLE" -> direct(name, ResultType.DOUBLE, DuckDBReadableVector::getDouble);
-      case "VARCHAR" -> direct(name, ResultType.VARCHAR, DuckDBReadableVector::getString);
-      case "JSON" -> direct(name, ResultType.VARIANT, DuckDBReadableVector::getString);
+      case "VARCHAR" -> direct(name, ResultType.VARCHAR, DriverInternals::text);
+      case "JSON" -> direct(name, ResultType.VARIANT, DriverInternals::text);
       case "DATE" -> direct(name, ResultType.DATE, DuckDBReadableVector::getLocalDate);
       case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS" ->
           direct(name, ResultType.TIMESTAMP, ColumnReader::zoneless);

@@ -31,6 +31,11 @@ final class CsvResultWriter implements ResultWriter {
       Object value = values[i];
       if (value instanceof Double number) {
         batch.append(NumberOutput.toString(number, true));
+      } else if (value instanceof LongText text) {
+        batch.append('"');
+        writeBatch();
+        text.writeTo(out, CsvResultWriter::escape);
+        batch.append('"');
       } else if (value != null) {
         field(columns.get(i).text(value));
       }
@@ -39,16 +44,19 @@ final class CsvResultWriter implements ResultWriter {
   }
 
   private void field(String text) {
-    if (text.indexOf('"') >= 0) {
-      batch.append('"').append(text.replace("\"", "\"\"")).append('"');
-    } else if (text.isEmpty()
+    if (text.isEmpty()
+        || text.indexOf('"') >= 0
         || text.indexOf(',') >= 0
         || text.indexOf('\n') >= 0
         || text.indexOf('\r') >= 0) {
-      batch.append('"').append(text).append('"');
+      batch.append('"').append(escape(text)).append('"');
     } else {
       batch.append(text);
     }
+  }
+
+  private static String escape(String text) {
+    return text.replace("\"", "\"\"");
   }
 
   private void endField(int index) throws IOException {

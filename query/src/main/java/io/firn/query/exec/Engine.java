@@ -3,6 +3,7 @@ package io.firn.query.exec;
 import io.firn.config.Settings;
 import io.firn.reader.FileLiteral;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Deque;
@@ -65,6 +66,16 @@ final class Engine implements AutoCloseable {
                 Stream.of("'" + folder.toString().replace("'", "''") + "'", FileLiteral.of(folder)))
         .distinct()
         .collect(Collectors.joining(", ", "[", "]"));
+  }
+
+  /** The memory held by cached Parquet footers. */
+  long cachedBytes() throws SQLException {
+    try (Statement statement = root.createStatement();
+        ResultSet sum =
+            statement.executeQuery(
+                "SELECT sum(memory_usage_bytes) FROM duckdb_memory() WHERE tag = 'OBJECT_CACHE'")) {
+      return sum.next() ? sum.getLong(1) : 0;
+    }
   }
 
   DuckDBConnection borrow() throws SQLException {

@@ -101,7 +101,8 @@ public final class Execution {
 
   private void query(Plan plan, ResultFormat format, OutputStream out)
       throws SQLException, IOException {
-    DuckDBConnection connection = executor.engine.borrow();
+    Engine engine = executor.engine();
+    DuckDBConnection connection = engine.borrow();
     boolean clean = false;
     try {
       cancellation.attach(connection);
@@ -116,9 +117,9 @@ public final class Execution {
       clean = plan.temporaryTables().isEmpty();
     } finally {
       if (!cancellation.detach() && clean) {
-        executor.engine.giveBack(connection);
+        engine.giveBack(connection);
       } else {
-        executor.engine.discard(connection);
+        engine.discard(connection);
       }
     }
   }

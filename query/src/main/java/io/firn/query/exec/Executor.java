@@ -15,6 +15,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs generated SQL on an embedded DuckDB, within the limits of {@link Settings.Query}. */
 public final class Executor implements AutoCloseable {
@@ -26,16 +29,26 @@ public final class Executor implements AutoCloseable {
 
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
   private static final Duration CLOSE_WAIT = Duration.ofSeconds(10);
+  private static final Duration TRIM_DELAY = Duration.ofSeconds(5);
+
+  /** Between queries, cached footers may keep one part in this many of the memory limit. */
+  private static final int IDLE_MEMORY_SHARE = 16;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Executor.class);
 
   final Settings settings;
-  final Engine engine;
+
   final ScheduledThreadPoolExecutor timer;
   private final Semaphore slots;
   private final Set<Execution> active = ConcurrentHashMap.newKeySet();
+  private final Setup setup;
+  private final AtomicBoolean trimPending = new AtomicBoolean();
+  private volatile Engine engine;
   private volatile boolean closed;
 
   public Executor(Settings settings, Setup setup) {
     this.settings = settings;
+    this.setup = setup;
     try {
       Files.createDirectories(settings.scratch());
       engine = new Engine(settings, setup);
@@ -79,8 +92,41 @@ public final class Executor implements AutoCloseable {
     }
   }
 
+  /** For a query that has been admitted. */
+  Engine engine() {
+    return engine;
+  }
+
   void leave() {
+    // Before the slot is free, as closing stops the timer once it has them all.
+    if (!closed && trimPending.compareAndSet(false, true)) {
+      var unused = timer.schedule(this::trim, TRIM_DELAY.toMillis(), TimeUnit.MILLISECONDS);
+    }
     slots.release();
+  }
+
+  /**
+   * DuckDB evicts footers only at its memory limit, and a locked one cannot be told to drop them.
+   * So an idle engine that holds too many is replaced. A busy one is looked at after its next
+   * query.
+   */
+  void trim() {
+    trimPending.set(false);
+    int all = settings.query().maxConcurrent();
+    if (!slots.tryAcquire(all)) {
+      return;
+    }
+    try {
+      Engine old = engine;
+      if (old.cachedBytes() > settings.query().memoryBytes() / IDLE_MEMORY_SHARE) {
+        engine = new Engine(settings, setup);
+        old.close();
+      }
+    } catch (SQLException | RuntimeException e) {
+      LOG.warn("Could not free the executor's cache of Parquet footers", e);
+    } finally {
+      slots.release(all);
+    }
   }
 
   private static FirnException shuttingDown() {

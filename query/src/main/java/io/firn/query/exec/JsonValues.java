@@ -4,8 +4,11 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Result values as JSON. */
@@ -22,6 +25,20 @@ final class JsonValues {
 
   private JsonValues() {}
 
+  /** Writes past the generator, straight to its stream. */
+  static void writeLong(
+      JsonGenerator json, String quote, LongText text, UnaryOperator<String> escape)
+      throws IOException {
+    json.writeRawValue(quote);
+    json.flush();
+    text.writeTo((OutputStream) json.getOutputTarget(), escape);
+    json.writeRaw(quote);
+  }
+
+  private static String escape(String text) {
+    return new String(JsonStringEncoder.getInstance().quoteAsString(text));
+  }
+
   static void write(JsonGenerator json, ResultColumn column, @Nullable Object value)
       throws IOException {
     if (value == null) {
@@ -32,6 +49,12 @@ final class JsonValues {
       json.writeNumber(number);
     } else if (value instanceof Boolean truth) {
       json.writeBoolean(truth);
+    } else if (value instanceof LongText text) {
+      if (column.type() == ResultType.VARIANT) {
+        writeLong(json, "", text, UnaryOperator.identity());
+      } else {
+        writeLong(json, "\"", text, JsonValues::escape);
+      }
     } else if (column.type() == ResultType.DECIMAL || column.type() == ResultType.VARIANT) {
       json.writeRawValue(column.text(value));
     } else {

@@ -49,15 +49,22 @@ final class NdjsonResultWriter implements ResultWriter {
     for (int i = 0; i < values.length; i++) {
       ResultColumn column = columns.get(i);
       Object value = values[i];
-      if (column.type() == ResultType.VARIANT && value instanceof String text) {
-        // In strict JSON a line break can only be white space between tokens.
-        value = text.replace('\n', ' ').replace('\r', ' ');
-      }
       json.writeFieldName(keys.get(i));
-      JsonValues.write(json, column, value);
+      if (value == null || column.type() != ResultType.VARIANT) {
+        JsonValues.write(json, column, value);
+      } else if (value instanceof LongText text) {
+        JsonValues.writeLong(json, "", text, NdjsonResultWriter::onOneLine);
+      } else {
+        json.writeRawValue(onOneLine((String) value));
+      }
     }
     json.writeEndObject();
     json.writeRaw('\n');
+  }
+
+  /** In strict JSON a line break can only be white space between tokens. */
+  private static String onOneLine(String json) {
+    return json.replace('\n', ' ').replace('\r', ' ');
   }
 
   @Override

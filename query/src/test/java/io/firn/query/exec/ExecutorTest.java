@@ -220,6 +220,27 @@ class ExecutorTest {
   }
 
   @Test
+  void anIdleEngineKeepsAFewFootersButNotMany() throws Exception {
+    try (ExecutorFixture engine = new ExecutorFixture(data, Map.of("query.memory_bytes", "32MB"))) {
+      Path first = engine.settings.store().resolve("first.parquet");
+      writeParquet(first, 1);
+      assertThat(engine.value("FROM " + FileLiteral.of(first))).isEqualTo("1");
+      long few = engine.executor.engine().cachedBytes();
+      engine.executor.trim();
+      assertThat(engine.executor.engine().cachedBytes()).isPositive().isEqualTo(few);
+
+      for (int i = 0; i < 3000; i++) {
+        Files.copy(first, first.resolveSibling(i + ".parquet"));
+      }
+      String all = "SELECT sum(#1) FROM read_parquet('" + engine.settings.store() + "/*')";
+      assertThat(engine.value(all)).isEqualTo("3001");
+      engine.executor.trim();
+      assertThat(engine.executor.engine().cachedBytes()).isLessThan(few);
+      assertThat(engine.value(all)).isEqualTo("3001");
+    }
+  }
+
+  @Test
   void aTemporaryTableLastsForOneQuery() {
     List<ResultColumn> columns =
         List.of(

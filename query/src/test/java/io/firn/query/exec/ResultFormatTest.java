@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ResultFormatTest {
   private static ExecutorFixture engine;
@@ -162,6 +163,26 @@ class ResultFormatTest {
     Plan plan = plan("SELECT 20000000000000000000::HUGEINT", List.of(nanos));
     assertThatThrownBy(() -> engine.run(plan, ResultFormat.ARROW))
         .hasMessageContainingAll("2603-10-11T11:33:20", "column t");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {100, 3000, 100_000})
+  void longTextIsWrittenAsShortTextIs(int repeats) throws IOException {
+    String sql =
+        "SELECT 1, repeat('é\"😀\n,', %1$d), ('[' || repeat('\"😀\",\n', %1$d) || '0]')::JSON"
+            .formatted(repeats);
+    Plan plan = plan(sql, "n", "t", "v");
+    String text = "é\"😀\n,".repeat(repeats);
+    String quoted = '"' + "é\\\"😀\\n,".repeat(repeats) + '"';
+    String variant = "[" + "\"😀\",\n".repeat(repeats) + "0]";
+    assertThat(engine.text(plan, ResultFormat.JSON))
+        .contains("[[1," + quoted + "," + variant + "]]");
+    assertThat(engine.text(plan, ResultFormat.NDJSON))
+        .isEqualTo("{\"n\":1,\"t\":%s,\"v\":%s}\n", quoted, variant.replace('\n', ' '));
+    assertThat(engine.text(plan, ResultFormat.CSV))
+        .isEqualTo(
+            "n,t,v\n1,\"%s\",\"%s\"\n", text.replace("\"", "\"\""), variant.replace("\"", "\"\""));
+    assertThat(engine.text(plan, ResultFormat.ARROW)).contains(text, variant);
   }
 
   @Test
