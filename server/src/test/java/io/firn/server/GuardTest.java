@@ -58,6 +58,10 @@ class GuardTest extends SharedServerTest {
         arguments("POST /v1/query" + host + "\r\nContent-Length: many", "400", "BAD_REQUEST"),
         arguments("POST /v1/query" + host + "\r\nContent-Encoding: gzip", "415", "UNSUPPORTED"),
         arguments("POST /v1/tables/t/rows" + host + "\r\nIdempotency-Key:", "400", "is empty"),
+        arguments(
+            "POST /v1/tables/t/rows" + host + "\r\nContent-Type: multipart/form-data",
+            "415",
+            "--data-binary"),
         arguments("OPTIONS *" + host, "404", "NOT_FOUND"),
         arguments("DELETE /health" + host, "405", "allow: GET, HEAD"),
         arguments("GET /" + host, "200", "/v1/query"));

@@ -89,6 +89,8 @@ class LoadApiTest extends SharedServerTest {
     "POST, /v1/tables/a.b.c.d/rows, 400 INVALID_NAME",
     "POST, /v1/tables/system.loads/rows, 400 INVALID_NAME",
     "PUT, /v1/tables/t/files, 400 BAD_REQUEST",
+    "PUT, /v1/tables/t/files?url=é, 400 BAD_REQUEST",
+    "POST, /v1/tables/%ff/rows, 400 BAD_REQUEST",
     "PUT, /v1/tables/t/rows, 405 METHOD_NOT_ALLOWED",
     "POST, /v1/tables/t, 404 NOT_FOUND"
   })
@@ -129,20 +131,31 @@ class LoadApiTest extends SharedServerTest {
         .isEqualTo("[[\"a.json\",%d]]", LONG);
   }
 
-  @ParameterizedTest(name = "{0} records, chunked {1}")
-  @CsvSource({"10, false", "10, true", "50000, false", "50000, true"})
-  void aBodyCutBetweenRecordsLoadsNothing(int count, boolean chunked) throws IOException {
-    String table = "cut" + count + chunked;
+  @ParameterizedTest(name = "{0} records, {1}")
+  @CsvSource({
+    "10, length",
+    "10, chunks",
+    "10, badChunk",
+    "50000, length",
+    "50000, chunks",
+    "50000, badChunk"
+  })
+  void aBodyCutBetweenRecordsLoadsNothing(int count, String framing) throws IOException {
+    String table = "cut" + count + framing;
     String target = "/v1/tables/" + table + "/rows";
     String part = Api.records(0, count);
     try (Wire wire = api.connect()) {
-      if (chunked) {
+      if (!framing.equals("length")) {
         wire.post(target, "Idempotency-Key: k", "Transfer-Encoding: chunked");
         wire.send(Integer.toHexString(part.length()) + "\r\n" + part + "\r\n");
       } else {
         wire.post(target, "Idempotency-Key: k", "Content-Length: " + 2 * part.length()).send(part);
       }
-      wire.socket().shutdownOutput();
+      if (framing.equals("badChunk")) {
+        wire.send("oops\r\n");
+      } else {
+        wire.socket().shutdownOutput();
+      }
       wire.drain();
     }
     // This waits for the first request with the key, and would conflict had that one loaded.

@@ -55,6 +55,7 @@ class QueryApiTest extends SharedServerTest {
           {"sql": "SELECT 1", "params": 1} | 400 BAD_REQUEST | array
           {"sql": "SELECT 1"} {} | 400 BAD_REQUEST | closing brace
           {"sql": "SELECT ?", "params": [1e99999999999]} | 400 BAD_REQUEST | out of range
+          {"sql": "SELECT ?", "params": ["\\ud800"]} | 400 BAD_REQUEST | surrogate
           SELECT FROM WHERE | 400 SYNTAX_ERROR | line 1
           SELECT * FROM nowhere | 404 UNKNOWN_TABLE | nowhere
           SELECT text::int FROM numbers | 400 CONVERSION_FAILED | xxx

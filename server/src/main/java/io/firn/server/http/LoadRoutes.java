@@ -1,6 +1,7 @@
 package io.firn.server.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.common.base.CharMatcher;
 import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
@@ -67,11 +68,13 @@ final class LoadRoutes {
   /** The query parameters, by names in lower case. */
   private static Map<String, String> parameters(RoutingContext context) {
     Map<String, String> parameters = new HashMap<>();
-    if (context.request().query() == null) {
+    String query = context.request().query();
+    if (query == null) {
       return parameters;
     }
     for (Map.Entry<String, String> given : context.queryParams()) {
-      if (parameters.put(given.getKey().toLowerCase(Locale.ROOT), given.getValue()) != null) {
+      if (parameters.put(given.getKey().toLowerCase(Locale.ROOT), decoded(query, given.getValue()))
+          != null) {
         throw new FirnException(
             ErrorCode.INVALID_OPTION, "The parameter '" + given.getKey() + "' is given twice");
       }
@@ -79,10 +82,20 @@ final class LoadRoutes {
     return parameters;
   }
 
+  /** Vert.x reads bare bytes as Latin-1 and replaces bad escapes, which would garble a name. */
+  private static String decoded(String sent, String value) {
+    if (!CharMatcher.ascii().matchesAllOf(sent) || value.indexOf('\uFFFD') >= 0) {
+      throw new FirnException(
+          ErrorCode.BAD_REQUEST,
+          "In the URL, write characters outside ASCII as percent-encoded UTF-8");
+    }
+    return value;
+  }
+
   private Future<LoadResult> load(
       RoutingContext context, Upload.Identity identity, Map<String, String> options) {
     HttpServerRequest request = context.request();
-    TableName table = TableName.parse(context.pathParam("table"));
+    TableName table = TableName.parse(decoded(request.path(), context.pathParam("table")));
     if (RequestBody.declaredLength(request).orElse(0) > maxBodyBytes) {
       throw new FirnException(
           ErrorCode.LIMIT_EXCEEDED,
@@ -90,6 +103,11 @@ final class LoadRoutes {
               .formatted(maxBodyBytes));
     }
     Optional<String> mediaType = Optional.ofNullable(request.getHeader(HttpHeaders.CONTENT_TYPE));
+    if (mediaType.orElse("").toLowerCase(Locale.ROOT).startsWith("multipart/")) {
+      throw new FirnException(
+          ErrorCode.UNSUPPORTED_FORMAT,
+          "Send the file itself as the body, not in a form: with curl, --data-binary @FILE in place of -F");
+    }
     Optional<String> encoding =
         Optional.ofNullable(request.getHeader(HttpHeaders.CONTENT_ENCODING));
     Context eventLoop = Vertx.currentContext();

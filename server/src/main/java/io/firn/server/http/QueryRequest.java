@@ -62,7 +62,7 @@ record QueryRequest(String sql, List<Parameter> parameters) {
     for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
       JsonToken value = json.nextToken();
       switch (key) {
-        case "sql" -> sql = value == JsonToken.VALUE_STRING ? json.getText() : null;
+        case "sql" -> sql = value == JsonToken.VALUE_STRING ? string(json) : null;
         case "params" -> {
           if (value != JsonToken.START_ARRAY && value != JsonToken.VALUE_NULL) {
             throw invalid("has \"params\" that is not an array");
@@ -102,9 +102,15 @@ record QueryRequest(String sql, List<Parameter> parameters) {
     if (token.isBoolean()) {
       return new Parameter.Bool(json.getBooleanValue());
     }
-    return token == JsonToken.VALUE_NULL
-        ? new Parameter.Null()
-        : new Parameter.Text(json.getText());
+    return token == JsonToken.VALUE_NULL ? new Parameter.Null() : new Parameter.Text(string(json));
+  }
+
+  private static String string(JsonParser json) throws IOException {
+    String text = json.getText();
+    if (!UTF_8.newEncoder().canEncode(text)) {
+      throw invalid("has a string with half of a surrogate pair");
+    }
+    return text;
   }
 
   private static FirnException invalid(String fault) {
