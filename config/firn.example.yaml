@@ -69,3 +69,45 @@ maintenance:
   merge: true
   # How long rows may stay inside the catalog before they are written to the object store.
   flush_after: 30s
+
+storage:
+  # Where the tables' files are: s3://bucket/prefix, or empty for a folder inside `data`.
+  url: ""
+  # For MinIO and other compatible stores, such as http://127.0.0.1:9000. Empty for AWS.
+  endpoint: ""
+  # Empty: as the AWS environment says.
+  region: ""
+  # Both, or neither for the standard AWS credential chain.
+  access_key: ""
+  secret_key: ""
+  # Server-side encryption: none, AES256 or aws:kms.
+  encryption: none
+  # For aws:kms. Empty: the account's default key.
+  kms_key_id: ""
+  # The local cache of files read from S3.
+  cache_bytes: 10GB
+
+catalog:
+  # jdbc:postgresql://host:5432/database, or empty for SQLite inside `data`.
+  url: ""
+  user: ""
+  password: ""
+  # Encrypts the credentials of stages; at least 16 characters. Empty: a key that is generated in
+  # `data`, as secret.key.
+  secret_key: ""
+
+stages:
+  # Folders that file:// stages may read, beside the inbox.
+  file_roots: []
+
+pipes:
+  # How often a pipe lists its stage, unless it has a LIST_INTERVAL.
+  list_interval: 10s
+  # If set, event notifications over HTTP must carry this token.
+  webhook_token: ""
+  # How long Kafka records are gathered for one commit.
+  commit_interval: 50ms
+
+# SQL that the server runs at each start, such as CREATE STAGE and CREATE PIPE: a list of statements,
+# or one script. ${NAME} stands for an environment variable.
+setup: []

@@ -2,7 +2,9 @@ package io.firn.config;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
 import io.firn.core.FirnException;
+import io.firn.core.Secret;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -66,11 +69,33 @@ final class Layers {
     return given.text();
   }
 
+  Optional<String> optional(String name) {
+    return Optional.of(given(name).text()).filter(text -> !text.isBlank());
+  }
+
+  Optional<Secret> secret(String name) {
+    return optional(name).map(Secret::new);
+  }
+
   Path path(String name) {
+    return path(name, text(name));
+  }
+
+  /** From a list, or from one text with commas. */
+  List<Path> paths(String name) {
+    Given given = givenOrList(name);
+    return given.items().orElseGet(() -> Splitter.on(',').splitToList(given.text())).stream()
+        .filter(text -> !text.isBlank())
+        .map(text -> path(name, text.strip()))
+        .toList();
+  }
+
+  private Path path(String name, String text) {
     try {
-      return Path.of(text(name)).toAbsolutePath().normalize();
+      return Path.of(text).toAbsolutePath().normalize();
     } catch (InvalidPathException e) {
-      throw given(name).refuse("a path that this system accepts");
+      throw new Given(name, text, givenOrList(name).origin())
+          .refuse("a path that this system accepts");
     }
   }
 
@@ -109,7 +134,15 @@ final class Layers {
         .orElseThrow(() -> given.refuse(kind + " from " + least + " to " + most));
   }
 
-  private Given given(String name) {
+  Given given(String name) {
+    Given given = givenOrList(name);
+    if (given.items().isPresent()) {
+      throw Given.invalid(name + " takes a plain value, not a list (" + given.origin() + ")");
+    }
+    return given;
+  }
+
+  Given givenOrList(String name) {
     return requireNonNull(values.get(name), name);
   }
 

@@ -1,9 +1,16 @@
 package io.firn.config;
 
+import io.firn.core.Secret;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 
-/** Every setting of a server. {@code firn.example.yaml} explains each one and gives its default. */
+/**
+ * Every setting of a server. {@code firn.example.yaml} explains each one and gives its default.
+ *
+ * @param setup SQL to run at start, with its variables filled in; each may be several statements
+ */
 public record Settings(
     Path data,
     Http http,
@@ -11,7 +18,12 @@ public record Settings(
     Inference inference,
     Ingest ingest,
     Query query,
-    Maintenance maintenance) {
+    Maintenance maintenance,
+    Storage storage,
+    Catalog catalog,
+    Stages stages,
+    Pipes pipes,
+    List<Secret> setup) {
 
   public record Http(String host, int port) {}
 
@@ -66,6 +78,53 @@ public record Settings(
    * @param flushAfter how long rows may stay inside the catalog
    */
   public record Maintenance(boolean merge, Duration flushAfter) {}
+
+  /**
+   * Where the tables' files are.
+   *
+   * @param url {@code s3://bucket} or {@code s3://bucket/prefix}, with no slash at the end; empty
+   *     for the local store
+   * @param accessKey present just when {@code secretKey} is; empty for the standard chain
+   */
+  public record Storage(
+      Optional<String> url,
+      Optional<String> endpoint,
+      Optional<String> region,
+      Optional<Secret> accessKey,
+      Optional<Secret> secretKey,
+      Encryption encryption,
+      Optional<String> kmsKeyId,
+      long cacheBytes) {}
+
+  /** Server-side encryption: none, AES256 or aws:kms. */
+  public enum Encryption {
+    NONE,
+    AES256,
+    KMS
+  }
+
+  /**
+   * The catalog's database.
+   *
+   * @param url a JDBC URL of PostgreSQL, which may hold a password; empty for SQLite
+   * @param secretKey encrypts the credentials of stages; empty for a key in the data folder
+   */
+  public record Catalog(
+      Optional<Secret> url,
+      Optional<String> user,
+      Optional<Secret> password,
+      Optional<Secret> secretKey) {}
+
+  /** {@code fileRoots} are the absolute folders, beside the inbox, that stages may read. */
+  public record Stages(List<Path> fileRoots) {}
+
+  /**
+   * Defaults of all pipes.
+   *
+   * @param commitInterval how long messages are gathered for one commit
+   */
+  public record Pipes(
+      Duration listInterval, Optional<Secret> webhookToken, Duration commitInterval) {}
 
   public Path inbox() {
     return data.resolve("inbox");

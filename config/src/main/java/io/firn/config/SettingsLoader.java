@@ -24,7 +24,7 @@ public final class SettingsLoader {
     file.ifPresent(path -> YamlSettings.read(path).forEach(layers::set));
     layers.setFromEnvironment(environment);
     flags.forEach((name, text) -> layers.set(new Given(name, text, "command line")));
-    return settings(layers);
+    return settings(layers, environment);
   }
 
   /** The defaults for a data folder, with overrides by dotted name. Ignores the environment. */
@@ -34,7 +34,7 @@ public final class SettingsLoader {
     return load(Optional.empty(), Map.of(), flags);
   }
 
-  private static Settings settings(Layers layers) {
+  private static Settings settings(Layers layers, Map<String, String> environment) {
     return new Settings(
         layers.path("data"),
         new Settings.Http(layers.text("http.host"), layers.count("http.port", 0, 65_535)),
@@ -67,7 +67,15 @@ public final class SettingsLoader {
             layers.flag("query.use_typed_columns")),
         new Settings.Maintenance(
             layers.flag("maintenance.merge"),
-            layers.duration("maintenance.flush_after", "0ms", "30d")));
+            layers.duration("maintenance.flush_after", "0ms", "30d")),
+        Services.storage(layers),
+        Services.catalog(layers),
+        new Settings.Stages(layers.paths("stages.file_roots")),
+        new Settings.Pipes(
+            layers.duration("pipes.list_interval", "10ms", "30d"),
+            layers.secret("pipes.webhook_token"),
+            layers.duration("pipes.commit_interval", "0ms", "1h")),
+        new SetupSql(layers.givenOrList("setup"), environment).scripts());
   }
 
   private static int threads(Layers layers, String name) {

@@ -12,9 +12,11 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Flattens a YAML document to dotted names, keeping each value's text and line. */
@@ -82,10 +84,27 @@ final class YamlSettings {
       return; // as left by commenting out a whole section
     } else if (name.isEmpty()) {
       throw Given.invalid("Expected 'name: value' (" + origin + ")");
-    } else if (token == JsonToken.START_ARRAY || parser.isCurrentAlias()) {
-      throw Given.invalid(name + " takes a plain value, not a list or alias (" + origin + ")");
-    } else if (found.put(name, new Given(name, parser.getText(), origin)) != null) {
+    } else if (found.put(name, readGiven(name, origin)) != null) {
       throw Given.invalid(name + " is set twice (" + origin + ")");
     }
+  }
+
+  private Given readGiven(String name, String origin) throws IOException {
+    if (parser.currentToken() != JsonToken.START_ARRAY) {
+      return new Given(name, readText(name, origin), origin);
+    }
+    List<String> items = new ArrayList<>();
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      items.add(readText(name, origin));
+    }
+    return new Given(name, "", origin, Optional.of(items));
+  }
+
+  private String readText(String name, String origin) throws IOException {
+    if (!parser.currentToken().isScalarValue() || parser.isCurrentAlias()) {
+      throw Given.invalid(
+          name + " takes plain values; quote one that has ': ' or starts with * (" + origin + ")");
+    }
+    return parser.getText();
   }
 }
