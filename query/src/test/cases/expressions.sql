@@ -76,3 +76,10 @@ error: INVALID_QUERY 1 placeholder(s), but 0 parameter(s)
 >   (SELECT min(x) FROM (SELECT n x UNION ALL SELECT sum(f) FROM VALUES (1.5) v(f)))
 > FROM (SELECT s::int n, f FROM VALUES ('2', 1.5) t(s, f))
 1.5, 1.5, false, 2.25, 2, 0.5, 1.5
+
+# A DOUBLE rounds as the digits that were written, near a tie and away from one.
+> SELECT x::number(10,2), (x * 100)::int, (-x)::number(10,1) FROM VALUES (0.285e0), (0.126e0), (1e-9), (2.675e0) t(x)
+0.29, 28, -0.3
+0.13, 13, -0.1
+0.00, 0, 0.0
+2.68, 268, -2.7

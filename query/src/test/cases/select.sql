@@ -169,3 +169,7 @@ load words
 > SELECT date, type, value, timestamp, user, key, index, text, level, order, group, end, left, interval, offset, values
 > FROM words WHERE date = 1 AND order = 10 ORDER BY timestamp
 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16
+
+> WITH a AS (SELECT id FROM people) (WITH b AS (SELECT id FROM a) SELECT id FROM b WHERE id > 2 ORDER BY id DESC)
+4
+3

@@ -120,8 +120,12 @@ final class Planner implements Environment, TableScan.Storage, AutoCloseable {
   }
 
   @Override
-  public Relation table(TableName name) {
+  public void check() {
     execution.check();
+  }
+
+  @Override
+  public Relation table(TableName name) {
     return systemTable(name)
         .<Relation>map(this::listed)
         .orElseGet(() -> new TableScan(snapshot(name), this));

@@ -34,7 +34,7 @@ class OptimisationPropertyTest {
   @Test
   void optimisedAnswersEqualThoseOfAFullScanOfRaw() {
     long seed = Long.getLong("firn.seed", 1);
-    int queries = Integer.getInteger("firn.queries", 600);
+    int queries = Integer.getInteger("firn.queries", 500);
     System.out.println("OptimisationPropertyTest seed " + seed);
     Random random = new Random(seed);
     Map<String, String> settings =

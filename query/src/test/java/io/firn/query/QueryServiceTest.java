@@ -110,6 +110,17 @@ class QueryServiceTest {
     assertThat(reply.rows()).containsExactly("1 " + deep.length() + " 999");
   }
 
+  @Test
+  void aValueTooLargeForTheHeapIsRefused() {
+    assertThatThrownBy(
+            () ->
+                warehouse.query(
+                    "SELECT parse_json(repeat(repeat(n, 1000), 500000)) FROM events WHERE n = 1"))
+        .isInstanceOfSatisfying(
+            FirnException.class,
+            failure -> assertThat(failure.code()).isEqualTo(ErrorCode.QUERY_OUT_OF_MEMORY));
+  }
+
   static Stream<Arguments> longStatements() {
     return Stream.of(
         arguments(
@@ -136,6 +147,14 @@ class QueryServiceTest {
             "casts",
             "SELECT n" + "::double::string::int".repeat(30) + " FROM events WHERE n = 7",
             7),
+        arguments(
+            "paths",
+            "SELECT count("
+                + "get(".repeat(150)
+                + "parse_json(n)"
+                + ", 0)".repeat(150)
+                + ") FROM events",
+            0),
         arguments("subqueries", "SELECT " + "(SELECT ".repeat(40) + "1" + ")".repeat(40), 1),
         arguments(
             "derived tables",
@@ -183,6 +202,10 @@ class QueryServiceTest {
         arguments(
             "doubling aliases",
             "SELECT n AS a0, " + series(60, "a%1$d + a%1$d AS a%2$d", ",") + " FROM events",
+            "too large"),
+        arguments(
+            "doubling arguments",
+            "SELECT " + "nullif(".repeat(16) + "n" + ", 1)".repeat(16) + " FROM events",
             "too large"),
         arguments(
             "doubling stars",

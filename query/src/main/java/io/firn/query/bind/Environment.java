@@ -14,4 +14,7 @@ public interface Environment {
 
   /** The same for the whole statement. */
   Instant now();
+
+  /** Fails if the statement is cancelled or out of time. */
+  void check();
 }

@@ -4,6 +4,7 @@ import io.firn.core.ValueType;
 import io.firn.query.plan.Bound;
 import io.firn.query.plan.Bound.Constant;
 import io.firn.query.plan.Casts;
+import io.firn.query.plan.Probe;
 import io.firn.query.sql.Expr;
 import io.firn.query.sql.SqlError;
 import io.firn.query.value.CastSql;
@@ -80,7 +81,7 @@ final class ExplicitCasts {
           "CASE WHEN starts_with({0}, '[') THEN {0} WHEN {0} <> 'null' THEN '[' || {0} || ']' END",
           variant);
     }
-    String failure = CastSql.failure("nullif({0}, 'null')", name);
+    String failure = CastSql.failure(Probe.Blanks.JSON_NULL.template(), name);
     return Bound.scalar(
         SqlType.VARIANT,
         "CASE WHEN starts_with({0}, '{') THEN {0} ELSE " + (lenient ? "NULL" : failure) + " END",

@@ -2,8 +2,6 @@ package io.firn.query.bind;
 
 import io.firn.core.ErrorCode;
 import io.firn.query.plan.Bound;
-import io.firn.query.plan.Casts;
-import io.firn.query.plan.CommonTable;
 import io.firn.query.plan.Derived;
 import io.firn.query.plan.Input;
 import io.firn.query.plan.ListedRows;
@@ -13,7 +11,6 @@ import io.firn.query.plan.Relation;
 import io.firn.query.plan.SelectPlan;
 import io.firn.query.plan.SelectPlan.Item;
 import io.firn.query.plan.SetPlan;
-import io.firn.query.plan.WithPlan;
 import io.firn.query.sql.Expr;
 import io.firn.query.sql.From;
 import io.firn.query.sql.Identifier;
@@ -21,9 +18,7 @@ import io.firn.query.sql.Nesting;
 import io.firn.query.sql.Query;
 import io.firn.query.sql.Query.SetOperator;
 import io.firn.query.sql.SqlError;
-import io.firn.query.value.SqlType;
 import java.time.DateTimeException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -80,7 +75,9 @@ public final class QueryBinder {
             return combine(
                 set.operator(), set.all(), set.inputs().stream().map(this::bind).toList());
           }
-          return query instanceof Query.With with ? with(with) : values((Query.Values) query);
+          return query instanceof Query.With with
+              ? CommonTableBinder.bind(this, with)
+              : values((Query.Values) query);
         });
   }
 
@@ -98,6 +95,7 @@ public final class QueryBinder {
   }
 
   <T> T nested(int at, Supplier<T> binding) {
+    environment.check();
     return shared.nesting.enter(
         at,
         () -> {
@@ -116,6 +114,17 @@ public final class QueryBinder {
     }
   }
 
+  /** The executor's name for one more common table. */
+  String nextCommonTableName(int at) {
+    if (++shared.commonTables > MAX_COMMON_TABLES) {
+      throw new SqlError(
+          ErrorCode.LIMIT_EXCEEDED,
+          "A statement can have at most " + MAX_COMMON_TABLES + " common table expressions",
+          at);
+    }
+    return "w" + shared.commonTables;
+  }
+
   Optional<Relation> commonTable(List<Identifier> name) {
     return commonTables.stream()
         .filter(table -> name.size() == 1 && name.get(0).text().equalsIgnoreCase(table.name()))
@@ -123,7 +132,7 @@ public final class QueryBinder {
         .map(table -> table.use().get());
   }
 
-  private QueryBinder plus(Identifier name, Supplier<Derived> use) {
+  QueryBinder plus(Identifier name, Supplier<Derived> use) {
     List<NamedTable> tables =
         Stream.concat(Stream.of(new NamedTable(name.text(), use)), commonTables.stream()).toList();
     return new QueryBinder(environment, shared, outer, tables);
@@ -189,7 +198,7 @@ public final class QueryBinder {
     return new ListedRows(columns, source).asPlan();
   }
 
-  private QueryPlan combine(SetOperator operator, boolean all, List<QueryPlan> plans) {
+  static QueryPlan combine(SetOperator operator, boolean all, List<QueryPlan> plans) {
     if (plans.size() == 1) {
       return plans.get(0);
     }
@@ -204,7 +213,7 @@ public final class QueryBinder {
     return new SetPlan(operator, all, projections, outputs(rows, inputs.get(0)::columnName));
   }
 
-  private static QueryPlan project(List<Bound> values, Derived input, boolean compared) {
+  static QueryPlan project(List<Bound> values, Derived input, boolean compared) {
     return SelectPlan.projection(
         values.stream()
             .map(value -> new Item("", compared ? Variants.identity(value) : value))
@@ -226,7 +235,7 @@ public final class QueryBinder {
     return rows.stream().map(row -> row.get(index)).toList();
   }
 
-  private static List<Output> outputs(List<List<Bound>> rows, IntFunction<String> name) {
+  static List<Output> outputs(List<List<Bound>> rows, IntFunction<String> name) {
     return IntStream.range(0, rows.get(0).size())
         .mapToObj(
             i ->
@@ -236,73 +245,6 @@ public final class QueryBinder {
                     Coercions.scale(column(rows, i)),
                     Optional.empty()))
         .toList();
-  }
-
-  private QueryPlan with(Query.With with) {
-    QueryBinder binder = this;
-    List<CommonTable> tables = new ArrayList<>();
-    for (Query.CommonTable written : with.tables()) {
-      if (++shared.commonTables > MAX_COMMON_TABLES) {
-        throw new SqlError(
-            ErrorCode.LIMIT_EXCEEDED,
-            "A statement can have at most " + MAX_COMMON_TABLES + " common table expressions",
-            written.name().at());
-      }
-      String sqlName = "w" + shared.commonTables;
-      CommonTable table =
-          with.recursive()
-                  && written.query() instanceof Query.SetOperation set
-                  && set.operator() == SetOperator.UNION
-              ? binder.recursive(sqlName, written, set)
-              : plain(sqlName, written, binder.bind(written.query()));
-      tables.add(table);
-      binder = binder.plus(written.name(), table::use);
-    }
-    return new WithPlan(tables, binder.bind(with.body()));
-  }
-
-  private static CommonTable plain(String sqlName, Query.CommonTable written, QueryPlan plan) {
-    return new CommonTable.Plain(sqlName, plan, columnNames(plan, written));
-  }
-
-  /** The last input is the step, and takes the types of the ones before it. */
-  private CommonTable recursive(
-      String sqlName, Query.CommonTable written, Query.SetOperation union) {
-    int last = union.inputs().size() - 1;
-    QueryPlan first =
-        combine(
-            SetOperator.UNION,
-            union.all(),
-            union.inputs().subList(0, last).stream().map(this::bind).toList());
-    Derived start = new Derived(first);
-    List<Bound> startValues = start.columns();
-    CommonTable.Recursive table =
-        new CommonTable.Recursive(
-            sqlName,
-            project(startValues, start, !union.all()),
-            outputs(List.of(startValues), columnNames(first, written)::get));
-    QueryPlan second = plus(written.name(), table::use).bind(union.inputs().get(last));
-    if (!table.isUsed()) {
-      return plain(
-          sqlName, written, combine(SetOperator.UNION, union.all(), List.of(first, second)));
-    }
-    Derived step = new Derived(second);
-    if (step.outputs().size() != startValues.size()
-        || startValues.stream().anyMatch(value -> value.type() == SqlType.NULL)) {
-      throw SqlError.invalid(
-              "Both parts of a recursive query need the same number of columns, and a NULL in the first part needs a cast")
-          .at(union.at());
-    }
-    List<Bound> stepValues =
-        IntStream.range(0, startValues.size())
-            .mapToObj(i -> Casts.to(startValues.get(i).type(), step.column(i)))
-            .toList();
-    table.repeat(project(stepValues, step, !union.all()), union.all());
-    return table;
-  }
-
-  private static List<String> columnNames(QueryPlan plan, Query.CommonTable written) {
-    return rename(plan.outputs().stream().map(Output::name).toList(), written.columns());
   }
 
   /** Replaces the first names with those of an alias. */

@@ -109,7 +109,7 @@ final class Variants {
         .<Bound>map(
             read ->
                 read.with(Probe.variant(read.probe().path(), Probe.Blanks.JSON_NULL), Stage.STORED))
-        .orElseGet(() -> Bound.scalar(SqlType.VARIANT, "nullif({0}, 'null')", variant));
+        .orElseGet(() -> Bound.scalar(SqlType.VARIANT, Probe.Blanks.JSON_NULL.template(), variant));
   }
 
   static Bound typeName(Bound value) {

@@ -43,7 +43,7 @@ record ColumnReader(ResultColumn column, Getter getter, String conversion) {
       return direct(name, declared, (vector, row) -> fromNanos(vector.getHugeInt(row)));
     }
     if (engineType.equals("VARCHAR") && declared == ResultType.VARIANT) {
-      return direct(name, declared, DriverInternals::text);
+      return direct(name, declared, Texts::result);
     }
     return byEngineType(name, engineType);
   }
@@ -56,8 +56,8 @@ record ColumnReader(ResultColumn column, Getter getter, String conversion) {
       case "HUGEINT" ->
           direct(name, ResultType.DECIMAL, (vector, row) -> new BigDecimal(vector.getHugeInt(row)));
       case "DOUBLE" -> direct(name, ResultType.DOUBLE, DuckDBReadableVector::getDouble);
-      case "VARCHAR" -> direct(name, ResultType.VARCHAR, DriverInternals::text);
-      case "JSON" -> direct(name, ResultType.VARIANT, DriverInternals::text);
+      case "VARCHAR" -> direct(name, ResultType.VARCHAR, Texts::result);
+      case "JSON" -> direct(name, ResultType.VARIANT, Texts::result);
       case "DATE" -> direct(name, ResultType.DATE, DuckDBReadableVector::getLocalDate);
       case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS" ->
           direct(name, ResultType.TIMESTAMP, ColumnReader::zoneless);
@@ -105,7 +105,8 @@ record ColumnReader(ResultColumn column, Getter getter, String conversion) {
           case "TIMESTAMP WITH TIME ZONE[]" -> "[strftime(t, " + ISO_SECONDS + "Z') FOR t IN %s]";
           default -> AS_IS;
         };
-    return direct(name, ResultType.VARIANT, (vector, row) -> quoteNonFinite(vector.getString(row)))
+    return direct(
+            name, ResultType.VARIANT, (vector, row) -> quoteNonFinite(Texts.read(vector, row)))
         .after("to_json(" + value + ")");
   }
 

@@ -1,13 +1,10 @@
 package io.firn.query.exec;
 
-import io.firn.core.ErrorCode;
-import io.firn.core.FirnException;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
-import org.apache.arrow.memory.util.MemoryUtil;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBReadableVector;
@@ -23,11 +20,6 @@ final class DriverInternals {
   private static final Method INTERRUPT;
   private static final Field CONNECTION_HANDLE;
   private static final Field VECTOR_DATA;
-
-  /** The C API's duckdb_string_t: a length, a prefix, and for long text a pointer. */
-  private static final int STRING_BYTES = 16;
-
-  private static final int STRING_POINTER_OFFSET = 8;
 
   static {
     try {
@@ -55,24 +47,13 @@ final class DriverInternals {
     }
   }
 
-  /** A value that is not NULL, as a String or a {@link LongText}. */
-  static Object text(DuckDBReadableVector vector, long row) {
-    ByteBuffer strings;
+  /** A vector's entries, which tell a string's length before it is copied. */
+  static ByteBuffer data(DuckDBReadableVector vector) {
     try {
-      strings = (ByteBuffer) VECTOR_DATA.get(vector);
+      return (ByteBuffer) VECTOR_DATA.get(vector);
     } catch (IllegalAccessException e) {
       throw new LinkageError("DuckDB's text could not be read", e);
     }
-    int at = Math.toIntExact(row * STRING_BYTES);
-    int length = strings.getInt(at);
-    if (length < 0) {
-      throw new FirnException(
-          ErrorCode.LIMIT_EXCEEDED, "A value in the result is longer than 2 GB");
-    }
-    return length < LongText.MIN_BYTES
-        ? vector.getString(row)
-        : new LongText(
-            MemoryUtil.directBuffer(strings.getLong(at + STRING_POINTER_OFFSET), length));
   }
 
   /** Stops what the connection is running. The caller must keep it open during the call. */

@@ -138,7 +138,8 @@ public sealed interface Bound {
   /**
    * An operator or function applied to arguments.
    *
-   * @param template executor SQL with {@code {n}} for each argument; never any text of the user's
+   * @param template executor SQL with {@code {n}} for each argument; never any text of the user's,
+   *     and no NULLIF, which repeats its argument unseen
    */
   record Call(
       Meaning meaning, String template, List<Bound> arguments, SqlType type, Summary summary)

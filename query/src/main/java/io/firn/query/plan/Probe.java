@@ -28,7 +28,7 @@ public record Probe(KeyPath path, Blanks blanks, Form form, Target target) {
     public String template() {
       return switch (this) {
         case NONE -> "{0}";
-        case JSON_NULL -> "nullif({0}, 'null')";
+        case JSON_NULL -> "CASE WHEN {0} <> 'null' THEN {0} END";
         case JSON_NULL_AND_EMPTY_STRING -> CastSql.witness(SqlType.VARIANT);
       };
     }

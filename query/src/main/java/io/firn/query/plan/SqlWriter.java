@@ -25,9 +25,13 @@ public final class SqlWriter {
   /** Over all levels of an expression, so it bounds the time spent as well as the text. */
   private static final long MAX_CHARACTERS = 200_000_000;
 
+  /** The executor cannot be stopped while it plans, which takes seconds at this size. */
+  private static final int MAX_CALLS = 30_000;
+
   private final Map<Derived, String> subqueries = new HashMap<>();
   private int names;
   private long characters;
+  private int calls;
 
   public String newName() {
     return "c" + ++names;
@@ -57,7 +61,7 @@ public final class SqlWriter {
   public String expression(Bound bound) {
     String sql = write(bound);
     characters += sql.length();
-    if (characters > MAX_CHARACTERS) {
+    if (characters > MAX_CHARACTERS || calls > MAX_CALLS) {
       throw Summary.tooLarge();
     }
     return sql;
@@ -85,6 +89,7 @@ public final class SqlWriter {
       }
       return sql;
     }
+    calls++;
     return call((Call) bound);
   }
 

@@ -71,7 +71,7 @@ public record Summary(long size, int depth, int scale, Set<Feature> features) {
   static SqlError tooLarge() {
     return new SqlError(
         ErrorCode.LIMIT_EXCEEDED,
-        "The statement is too large once its aliases are written out; move them into a subquery");
+        "The statement is too large once aliases and repeated arguments are written out; move them into a subquery");
   }
 
   public boolean has(Feature feature) {

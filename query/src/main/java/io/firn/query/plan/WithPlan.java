@@ -28,6 +28,8 @@ public record WithPlan(List<CommonTable> tables, QueryPlan body) implements Quer
     if (definitions.isEmpty()) {
       return main;
     }
-    return "WITH RECURSIVE " + String.join(", ", definitions) + " SELECT * FROM (" + main + ")";
+    return "WITH RECURSIVE "
+        + String.join(", ", definitions)
+        + (body instanceof WithPlan ? " SELECT * FROM (" + main + ")" : " " + main);
   }
 }

@@ -61,8 +61,8 @@ public final class CastSql {
   /** The input as an error would show it, and NULL for the inputs that convert to NULL. */
   public static String witness(SqlType from) {
     return switch (from) {
-      case VARIANT -> "nullif(nullif({0}, 'null'), '\"\"')";
-      case VARCHAR -> "CAST(to_json(nullif({0}, '')) AS VARCHAR)";
+      case VARIANT -> "CASE WHEN {0} NOT IN ('null', '\"\"') THEN {0} END";
+      case VARCHAR -> "CASE WHEN {0} <> '' THEN CAST(to_json({0}) AS VARCHAR) END";
       default -> AS_TEXT;
     };
   }
@@ -119,8 +119,19 @@ public final class CastSql {
     if (to == SqlType.BOOLEAN) {
       return from == SqlType.DOUBLE ? "CASE WHEN isfinite({0}) THEN {0} <> 0 END" : "({0} <> 0)";
     }
-    if (to.isTemporal() || from == SqlType.DOUBLE) {
-      return fromText(SqlType.VARCHAR, target).replace(INPUT, AS_TEXT);
+    if (to.isTemporal()) {
+      return inJava(SqlType.VARCHAR, target).replace(INPUT, AS_TEXT);
+    }
+    if (from == SqlType.DOUBLE) {
+      // Binary rounding is the same where the digits are few and the value is not near a tie.
+      String scaled = "{0} * 1e" + target.scale();
+      return "CASE WHEN abs(%s) < 1e12 AND abs(%s - round(%s)) < 0.49e0 THEN %s ELSE %s END"
+          .formatted(
+              scaled,
+              scaled,
+              scaled,
+              tryCast(INPUT, target),
+              fromText(SqlType.VARCHAR, target).replace(INPUT, AS_TEXT));
     }
     return tryCast(from == SqlType.DECIMAL && to == SqlType.DOUBLE ? AS_TEXT : INPUT, target);
   }

@@ -123,7 +123,7 @@ public final class Conversions {
   }
 
   /** An exponent too long for BigDecimal is replaced by one that is as far out of every range. */
-  static BigDecimal parse(String number) {
+  private static BigDecimal parse(String number) {
     try {
       return NumberInput.parseBigDecimal(number, true);
     } catch (NumberFormatException e) {

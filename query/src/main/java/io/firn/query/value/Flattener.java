@@ -1,6 +1,7 @@
 package io.firn.query.value;
 
 import io.firn.core.KeyPath;
+import io.firn.query.exec.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -106,6 +107,7 @@ public final class Flattener {
               })
           .append(FIELD_SEPARATOR);
     }
+    Texts.checkLength(2L * rows.length());
     rows.setCharAt(rows.length() - 1, ROW_SEPARATOR);
   }
 

@@ -1,7 +1,9 @@
 package io.firn.query.value;
 
 import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
 import io.firn.query.exec.RaisedErrors;
+import io.firn.query.exec.Texts;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -43,7 +45,7 @@ public final class JavaFunctions {
 
   private static TextFunction failure(String type) {
     return value -> {
-      throw RaisedErrors.exception(
+      throw new FirnException(
           ErrorCode.CONVERSION_FAILED,
           "The value %s cannot be converted to %s. Use TRY_CAST to read such values as NULL, or filter them out with TYPEOF"
               .formatted(value, type));
@@ -92,7 +94,14 @@ public final class JavaFunctions {
       builder
           .withName(name)
           .withReturnType(DuckDBColumnType.VARCHAR)
-          .withVectorizedFunction((input, output) -> apply(prepare, input, output))
+          .withVectorizedFunction(
+              (input, output) -> {
+                try {
+                  apply(prepare, input, output);
+                } catch (FirnException e) {
+                  throw RaisedErrors.exception(e.code(), e.getMessage());
+                }
+              })
           .register(connection);
     }
   }
@@ -108,12 +117,12 @@ public final class JavaFunctions {
     for (long row = 0; row < chunk.rowCount(); row++) {
       String result = null;
       if (!inputs.isNull(row) && (options == null || !options.isNull(row))) {
-        String option = options == null ? "" : options.getString(row);
+        String option = options == null ? "" : Texts.read(options, row);
         if (function == null || !option.equals(lastOption)) {
           function = prepare.apply(option);
           lastOption = option;
         }
-        result = function.apply(inputs.getString(row));
+        result = function.apply(Texts.read(inputs, row));
       }
       if (result == null) {
         output.setNull(row);

@@ -3,7 +3,7 @@ package io.firn.query.value;
 import com.fasterxml.jackson.core.JsonParser;
 import com.google.common.base.Ascii;
 import io.firn.core.ErrorCode;
-import io.firn.query.exec.RaisedErrors;
+import io.firn.core.FirnException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
@@ -38,11 +38,12 @@ public final class JsonBuilding {
       if (lenient) {
         return null;
       }
-      throw RaisedErrors.exception(
+      throw new FirnException(
           ErrorCode.CONVERSION_FAILED,
           "The text '"
               + Ascii.truncate(text, 200, "...")
-              + "' is not valid JSON. Use TRY_PARSE_JSON to read such text as NULL");
+              + "' is not valid JSON. Use TRY_PARSE_JSON to read such text as NULL",
+          e);
     }
   }
 

@@ -3,7 +3,6 @@ package io.firn.query.value;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,10 +14,6 @@ import java.util.TreeMap;
  * and the spelling of numbers make no difference.
  */
 final class JsonIdentity {
-  /** Numbers whose exponent is further out than this are written with it. */
-  private static final int PLAIN_EXPONENT = 64;
-
-  private static final long EXPONENT_BIAS = 50_000_000_000L;
   private static final char END = '\0';
 
   private JsonIdentity() {}
@@ -43,12 +38,7 @@ final class JsonIdentity {
             .forEach((key, value) -> object.add(JsonText.quote(key) + ':' + value));
         yield object.toString();
       }
-      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> {
-        BigDecimal number = Conversions.parse(parser.getText()).stripTrailingZeros();
-        yield Math.abs((long) number.scale()) <= PLAIN_EXPONENT
-            ? number.toPlainString()
-            : number.toString();
-      }
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> JsonNumber.of(parser.getText()).canonical();
       default -> JsonText.scalar(parser);
     };
   }
@@ -57,8 +47,7 @@ final class JsonIdentity {
     return switch (parser.currentToken()) {
       case VALUE_FALSE -> "a";
       case VALUE_TRUE -> "b";
-      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
-          sortKeyOfNumber(Conversions.parse(parser.getText()));
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> JsonNumber.of(parser.getText()).sortKey();
       case VALUE_STRING -> sortKeyOfText(parser.getText());
       case START_OBJECT -> {
         StringBuilder object = new StringBuilder("g");
@@ -74,23 +63,6 @@ final class JsonIdentity {
 
   private static String sortKeyOfText(String text) {
     return 'f' + text.replace("\1", "\1\2").replace("\0", "\1\1") + END;
-  }
-
-  /** The exponent and then the digits, both reversed for negative numbers. */
-  private static String sortKeyOfNumber(BigDecimal value) {
-    if (value.signum() == 0) {
-      return "d";
-    }
-    BigDecimal number = value.stripTrailingZeros();
-    String magnitude =
-        Long.toString(EXPONENT_BIAS + number.precision() - number.scale())
-            + number.unscaledValue().abs();
-    if (number.signum() > 0) {
-      return 'e' + magnitude + END;
-    }
-    StringBuilder reversed = new StringBuilder("c");
-    magnitude.chars().forEach(digit -> reversed.append((char) ('0' + '9' - digit)));
-    return reversed.append('~').toString();
   }
 
   static List<String> elements(JsonParser parser, JsonText.Reader<String> reader)
