@@ -155,3 +155,7 @@ error: CONVERSION_FAILED "bad"
 > SELECT k FROM mixed WHERE x = 'A' ORDER BY k
 3
 7
+
+> SELECT _raw:k, max(_raw:k) OVER (), _raw:k < _raw:x FROM mixed ORDER BY _raw:k DESC LIMIT 2
+10, 10, false
+9, 10, false

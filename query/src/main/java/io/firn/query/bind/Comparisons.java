@@ -70,7 +70,7 @@ final class Comparisons {
 
   static Pair pair(Comparison comparison, Bound left, Bound right) {
     if (left.type() == SqlType.VARIANT && right.type() == SqlType.VARIANT) {
-      UnaryOperator<Bound> key = comparison.isEquality() ? Variants::identity : Variants::sortable;
+      UnaryOperator<Bound> key = comparison.isEquality() ? Variants::identity : Variants::sortKey;
       return new Pair(key.apply(left), key.apply(right));
     }
     Bound first = toward(right, timeLiteral(left, right));

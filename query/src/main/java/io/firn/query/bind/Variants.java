@@ -1,6 +1,8 @@
 package io.firn.query.bind;
 
+import io.firn.core.Field;
 import io.firn.core.KeyPath;
+import io.firn.core.ValueType;
 import io.firn.query.plan.Bound;
 import io.firn.query.plan.Bound.Constant;
 import io.firn.query.plan.Bound.Read;
@@ -8,6 +10,7 @@ import io.firn.query.plan.Bound.Stage;
 import io.firn.query.plan.Casts;
 import io.firn.query.plan.Probe;
 import io.firn.query.plan.Probe.Form;
+import io.firn.query.plan.ShownType;
 import io.firn.query.sql.SqlError;
 import io.firn.query.value.JsonText;
 import io.firn.query.value.JsonText.Step;
@@ -146,6 +149,17 @@ final class Variants {
     if (value.type() != SqlType.VARIANT) {
       return value;
     }
+    List<Field> fields =
+        stored(value).map(read -> read.schema().fieldsAt(read.probe().path())).orElse(List.of());
+    boolean sortsAsStored =
+        fields.size() == 1
+            && (fields.get(0).type() == ValueType.BIGINT
+                || fields.get(0).type() == ValueType.VARCHAR);
+    return sortsAsStored ? Casts.to(ShownType.of(fields), value) : sortKey(value);
+  }
+
+  /** Text that orders a VARIANT among all others. */
+  static Bound sortKey(Bound value) {
     return Bound.scalar(
         SqlType.VARCHAR, "firn_sort_key({0})", probe(value, Form.CANONICAL).orElse(value));
   }
