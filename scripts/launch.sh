@@ -86,7 +86,9 @@ compile() (
   trap 'rm -rf "$work"' EXIT
   (cd "$root" && sources "$1" | tar -cf - --null -T -) | tar -xf - -C "$work"
   cd "$work"
-  if ! mvn --batch-mode --quiet -Dquick -Dmaven.test.skip -pl "$1" -am package \
+  flags=(-Dquick -Dmaven.test.skip)
+  [[ $1 == bench ]] || flags+=(-DnoTestServers)
+  if ! mvn --batch-mode --quiet "${flags[@]}" -pl "$1" -am package \
     org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies \
     -DincludeScope=runtime -Dmdep.prependGroupId=true \
     >"$builds/$1.log" 2>&1 </dev/null; then
