@@ -146,7 +146,7 @@ final class Planner {
           .scan(
               snapshot,
               partitions,
-              (origin, number, text) -> {
+              (origin, number, text, message) -> {
                 if (number <= lastNumber && loadIds.contains(origin.loadId())) {
                   sum.addAndGet(
                       Fingerprint.numbered(Fingerprint.hash(text, 0, text.length), number));

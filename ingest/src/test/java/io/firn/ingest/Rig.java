@@ -91,7 +91,7 @@ final class Rig implements AutoCloseable {
                 stored.scan(
                     snapshot,
                     snapshot.partitions(Set.of(), zones -> true),
-                    (origin, number, text) ->
+                    (origin, number, text, message) ->
                         rows.add(new Row(origin, number, new String(text, UTF_8))));
               }
             });

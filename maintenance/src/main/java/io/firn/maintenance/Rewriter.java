@@ -6,6 +6,7 @@ import io.firn.catalog.Snapshot;
 import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.MessageMetadata;
 import io.firn.core.RowOrigin;
 import io.firn.reader.StoredRecords;
 import io.firn.storage.ObjectStore;
@@ -69,7 +70,11 @@ final class Rewriter {
     }
 
     @Override
-    public boolean visit(RowOrigin origin, long fileRowNumber, byte[] originalText) {
+    public boolean visit(
+        RowOrigin origin,
+        long fileRowNumber,
+        byte[] originalText,
+        @Nullable MessageMetadata message) {
       if (stopping.getAsBoolean()) {
         throw new FirnException(ErrorCode.SHUTTING_DOWN, "The server is shutting down");
       }

@@ -118,7 +118,8 @@ final class Node implements AutoCloseable {
     records.scan(
         snapshot,
         snapshot.partitions(Set.of(), zones -> true),
-        (origin, number, text) -> rows.add(new Row(origin, number, new String(text, UTF_8))));
+        (origin, number, text, message) ->
+            rows.add(new Row(origin, number, new String(text, UTF_8))));
     return rows;
   }
 

@@ -8,6 +8,8 @@ import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.FixedColumn;
+import io.firn.core.MessageColumn;
+import io.firn.core.MessageMetadata;
 import io.firn.core.RowOrigin;
 import io.firn.core.ValueType;
 import java.nio.file.Path;
@@ -21,14 +23,19 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /** Reads back the records of partitions as they were loaded. Safe to share between threads. */
 public final class StoredRecords implements AutoCloseable {
   public interface Visitor {
-    /** Returns false to end the scan. */
-    boolean visit(RowOrigin origin, long fileRowNumber, byte[] originalText);
+    /** Returns false to end the scan. Only a row that came from Kafka has a {@code message}. */
+    boolean visit(
+        RowOrigin origin,
+        long fileRowNumber,
+        byte[] originalText,
+        @Nullable MessageMetadata message);
   }
 
   private static final int FILES_PER_STATEMENT = 256;
@@ -41,12 +48,16 @@ public final class StoredRecords implements AutoCloseable {
   private static final String SELECT =
       """
       SELECT _load_id, epoch_us(_load_time), encode(_filename), _file_row_number,
-        encode(coalesce(_source, _raw))
+        encode(coalesce(_source, _raw)),
+        _offset, _topic, _partition, _create_time, _log_append_time, encode(_key), encode(_headers)
       FROM read_parquet([%s], hive_partitioning = false, schema = MAP {%s})""";
 
   private static final String SCHEMA =
-      Arrays.stream(FixedColumn.values())
-          .map(StoredRecords::schemaEntry)
+      Stream.concat(
+              Arrays.stream(FixedColumn.values())
+                  .map(column -> schemaEntry(column.fieldId(), column.columnName(), column.type())),
+              Arrays.stream(MessageColumn.values())
+                  .map(column -> schemaEntry(column.fieldId(), column.columnName(), column.type())))
           .collect(Collectors.joining(", "));
 
   private final Settings settings;
@@ -119,12 +130,9 @@ public final class StoredRecords implements AutoCloseable {
     while (rows.next()) {
       long loadId = rows.getLong(1);
       if (origin == null || origin.loadId() != loadId) {
-        byte[] fileName = rows.getBytes(3);
-        origin =
-            new RowOrigin(
-                loadId, rows.getLong(2), fileName == null ? null : new String(fileName, UTF_8));
+        origin = new RowOrigin(loadId, rows.getLong(2), text(rows, 3));
       }
-      if (!visitor.visit(origin, rows.getLong(4), rows.getBytes(5))) {
+      if (!visitor.visit(origin, rows.getLong(4), rows.getBytes(5), message(rows))) {
         return false;
       }
       visited++;
@@ -134,6 +142,29 @@ public final class StoredRecords implements AutoCloseable {
       throw new SQLException("found " + visited + " rows where the catalog has " + expected);
     }
     return true;
+  }
+
+  private static @Nullable MessageMetadata message(ResultSet rows) throws SQLException {
+    long offset = rows.getLong(6);
+    if (rows.wasNull()) {
+      return null;
+    }
+    Long created = (Long) rows.getObject(9);
+    Long appended = (Long) rows.getObject(10);
+    long time = appended != null ? appended : created != null ? created : -1;
+    return new MessageMetadata(
+        rows.getString(7),
+        (int) rows.getLong(8),
+        offset,
+        time,
+        appended != null,
+        text(rows, 11),
+        text(rows, 12));
+  }
+
+  private static @Nullable String text(ResultSet rows, int column) throws SQLException {
+    byte[] bytes = rows.getBytes(column);
+    return bytes == null ? null : new String(bytes, UTF_8);
   }
 
   private synchronized Connection connect() throws SQLException {
@@ -162,9 +193,8 @@ public final class StoredRecords implements AutoCloseable {
         paths.stream().map(FileLiteral::of).collect(Collectors.joining(", ")), SCHEMA);
   }
 
-  private static String schemaEntry(FixedColumn column) {
-    String type = column.type() == ValueType.TIMESTAMP_TZ ? "TIMESTAMPTZ" : column.type().name();
+  private static String schemaEntry(int fieldId, String name, ValueType type) {
     return "%d: {name: '%s', type: '%s', default_value: NULL}"
-        .formatted(column.fieldId(), column.columnName(), type);
+        .formatted(fieldId, name, type == ValueType.TIMESTAMP_TZ ? "TIMESTAMPTZ" : type.name());
   }
 }

@@ -67,7 +67,7 @@ class StoredRecordsTest {
       IntStream.range(0, 2).forEach(copy -> fixture.addStored(file, 1, size));
 
       List<Long> sizes = new ArrayList<>();
-      scan(fixture, (origin, number, text) -> sizes.add((long) text.length));
+      scan(fixture, (origin, number, text, message) -> sizes.add((long) text.length));
       assertThat(sizes).containsExactly(size, size);
     }
   }
@@ -86,7 +86,7 @@ class StoredRecordsTest {
         fixture.store.list("").forEach(fixture.store::delete);
       }
 
-      assertThatThrownBy(() -> scan(fixture, (origin, number, text) -> true))
+      assertThatThrownBy(() -> scan(fixture, (origin, number, text, message) -> true))
           .isInstanceOf(FirnException.class)
           .hasMessageStartingWith("Cannot read the records of table events");
     }
@@ -96,7 +96,7 @@ class StoredRecordsTest {
     List<Row> rows = new ArrayList<>();
     scan(
         fixture,
-        (origin, number, text) ->
+        (origin, number, text, message) ->
             rows.add(new Row(origin, number, new String(text, UTF_8))) && rows.size() < limit);
     return rows;
   }
