@@ -144,7 +144,7 @@ final class Planner implements Environment, TableScan.Storage, AutoCloseable {
             columns,
             (writer, filter) -> {
               String name = writer.newName();
-              SystemRows source = new SystemRows(services.catalog(), services.log());
+              SystemRows source = services.systemRows();
               systemTables.add(source.scan(table, name, filter.requiredText("table_name")));
               return name;
             });

@@ -3,23 +3,45 @@ package io.firn.query;
 import io.firn.catalog.Catalog;
 import io.firn.config.Settings;
 import io.firn.query.exec.Executor;
+import io.firn.query.load.Loader;
 import io.firn.query.system.QueryLog;
+import io.firn.query.system.SystemRows;
 import io.firn.query.value.JavaFunctions;
 import io.firn.reader.PartitionFiles;
 import java.time.Clock;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Runs SQL statements. Safe to share between threads. */
 public final class QueryService implements AutoCloseable {
   /** What every run uses. */
   record Services(
-      Settings settings, Catalog catalog, PartitionFiles files, Clock clock, QueryLog log) {}
+      Settings settings,
+      Catalog catalog,
+      PartitionFiles files,
+      Clock clock,
+      QueryLog log,
+      Supplier<Loader> loader) {
+    SystemRows systemRows() {
+      return new SystemRows(catalog, log, loader);
+    }
+  }
 
   private final Services services;
   private final Executor executor;
 
-  public QueryService(Settings settings, Catalog catalog, PartitionFiles files, Clock clock) {
-    this.services = new Services(settings, catalog, files, clock, new QueryLog(clock));
+  /**
+   * Starts the executor.
+   *
+   * @param loader first asked when a statement runs, so the loader may be built after this
+   */
+  public QueryService(
+      Settings settings,
+      Catalog catalog,
+      PartitionFiles files,
+      Clock clock,
+      Supplier<Loader> loader) {
+    this.services = new Services(settings, catalog, files, clock, new QueryLog(clock), loader);
     this.executor = new Executor(settings, JavaFunctions::register);
   }
 

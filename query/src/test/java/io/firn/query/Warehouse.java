@@ -11,6 +11,7 @@ import io.firn.core.TableName;
 import io.firn.ingest.Ingest;
 import io.firn.ingest.LoadResult;
 import io.firn.ingest.Upload;
+import io.firn.query.load.NoStages;
 import io.firn.reader.PartitionFiles;
 import io.firn.reader.StoredRecords;
 import io.firn.storage.LocalObjectStore;
@@ -72,14 +73,15 @@ final class Warehouse implements AutoCloseable {
     files = new PartitionFiles(settings, store);
     records = new StoredRecords(settings, files);
     ingest = new Ingest(settings, catalog, store, records, clock);
-    queries = new QueryService(settings, catalog, files, clock);
+    queries = new QueryService(settings, catalog, files, clock, NoStages::new);
   }
 
   /** A second service over the same data, which reads only raw and prunes nothing. */
   QueryService unoptimised() {
     Map<String, String> settings = new HashMap<>(overrides);
     settings.put("query.use_typed_columns", "false");
-    return new QueryService(SettingsLoader.forData(data, settings), catalog, files, clock);
+    return new QueryService(
+        SettingsLoader.forData(data, settings), catalog, files, clock, NoStages::new);
   }
 
   /** Loads records as one partition, from a file if a name is given. */

@@ -11,6 +11,7 @@ import io.firn.ingest.Inbox;
 import io.firn.ingest.Ingest;
 import io.firn.maintenance.Maintenance;
 import io.firn.query.QueryService;
+import io.firn.query.load.NoStages;
 import io.firn.reader.PartitionFiles;
 import io.firn.reader.StoredRecords;
 import io.firn.server.http.HttpApi;
@@ -80,7 +81,7 @@ public final class FirnServer implements AutoCloseable {
     PartitionFiles files = new PartitionFiles(settings, store);
     StoredRecords records = own(new StoredRecords(settings, files));
     Ingest ingest = own(new Ingest(settings, catalog, store, records, clock));
-    QueryService queries = own(new QueryService(settings, catalog, files, clock));
+    QueryService queries = own(new QueryService(settings, catalog, files, clock, NoStages::new));
 
     // Listening comes first, so that a server that finds its port taken has changed no table.
     Vertx vertx = pendingVertx.join();

@@ -13,7 +13,7 @@ final class Lexer {
   private static final List<String> SYMBOLS =
       List.of(
           "::", "=>", "<=", ">=", "<>", "!=", "||", "(", ")", "[", "]", "{", "}", ",", ".", ";",
-          ":", "+", "-", "*", "/", "%", "=", "<", ">", "?", "@");
+          ":", "+", "-", "*", "/", "%", "=", "<", ">", "?");
   private static final Pattern NUMBER =
       Pattern.compile("(?:[0-9]++\\.?+[0-9]*+|\\.[0-9]++)(?:[eE][+-]?[0-9]++)?");
   private static final Pattern CODE_ESCAPE =
@@ -63,6 +63,9 @@ final class Lexer {
     if (first == '"') {
       return new Token(Kind.QUOTED_NAME, quoted('"', "quoted name"), "", start, at);
     }
+    if (first == '@') {
+      return stage();
+    }
     if (sql.startsWith("$$", at)) {
       at = after("$$", "string");
       return new Token(Kind.STRING, sql.substring(start + 2, at - 2), "", start, at);
@@ -89,6 +92,20 @@ final class Lexer {
       }
     }
     throw error("Unexpected character '" + Character.toString(first) + "'", start);
+  }
+
+  private Token stage() {
+    int start = at;
+    while (at < sql.length()
+        && !Character.isWhitespace(sql.charAt(at))
+        && "(),;'".indexOf(sql.charAt(at)) < 0) {
+      if (sql.charAt(at) == '"') {
+        quoted('"', "quoted name");
+      } else {
+        at++;
+      }
+    }
+    return new Token(Kind.STAGE, sql.substring(start, at), "", start, at);
   }
 
   private static boolean isWordPart(int c) {

@@ -69,6 +69,19 @@ public final class StatementParser {
     }
   }
 
+  /** Reads the name of a table, stage or pipe that was given as text; empty if it is none. */
+  public static Optional<TableName> objectName(String text) {
+    try {
+      Tokens tokens = new Tokens(text);
+      List<Identifier> parts = tokens.dottedName();
+      return tokens.peek().kind() == Kind.END
+          ? Optional.of(Identifier.tableName(parts))
+          : Optional.empty();
+    } catch (SqlError e) {
+      return Optional.empty();
+    }
+  }
+
   private Statement statement() {
     if (tokens.accept("EXPLAIN")) {
       return new Statement.Explain(select());

@@ -10,6 +10,8 @@ record Token(Kind kind, String text, String keyword, int start, int end) {
     QUOTED_NAME,
     STRING,
     NUMBER,
+    /** {@code @name/path}, as written. */
+    STAGE,
     SYMBOL,
     END
   }

@@ -121,6 +121,21 @@ final class Tokens {
     return parts;
   }
 
+  /** Whether {@code @stage/path} comes next, bare or as a string. */
+  boolean seesStage() {
+    Token token = peek();
+    return token.kind() == Kind.STAGE
+        || (token.kind() == Kind.STRING && token.text().startsWith("@"));
+  }
+
+  StageReference stage() {
+    if (!seesStage()) {
+      throw expected("a stage, as in @name/path,");
+    }
+    Token token = next();
+    return StageReference.parse(token.text(), token.start());
+  }
+
   Optional<Identifier> alias() {
     boolean named = accept("AS") || (peek().isName() && !NOT_ALIASES.contains(peek().keyword()));
     return named ? Optional.of(name()) : Optional.empty();

@@ -2,6 +2,7 @@ package io.firn.query.system;
 
 import io.firn.catalog.Catalog;
 import io.firn.catalog.History;
+import io.firn.catalog.Load;
 import io.firn.catalog.Partition;
 import io.firn.catalog.Snapshot;
 import io.firn.catalog.Table;
@@ -10,13 +11,16 @@ import io.firn.core.Field;
 import io.firn.core.FirnException;
 import io.firn.core.KeyPath;
 import io.firn.core.RowOrigin;
+import io.firn.core.TableName;
 import io.firn.query.exec.Plan;
 import io.firn.query.exec.RowSource;
+import io.firn.query.load.Loader;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Reads the system tables' rows from the catalog and the query log. */
 public final class SystemRows {
@@ -26,8 +30,10 @@ public final class SystemRows {
 
   private final Catalog catalog;
   private final QueryLog queries;
+  private final Supplier<Loader> loader;
 
-  public SystemRows(Catalog catalog, QueryLog queries) {
+  public SystemRows(Catalog catalog, QueryLog queries, Supplier<Loader> loader) {
+    this.loader = loader;
     this.catalog = catalog;
     this.queries = queries;
   }
@@ -47,10 +53,29 @@ public final class SystemRows {
           case PARTITIONS -> perTable(tableName, this::partitions);
           case COLUMNS -> perTable(tableName, this::columns);
           case SCHEMA_CHANGES -> perTable(tableName, this::schemaChanges);
+          // Its table_name is the bare name, which the hint is not compared with.
+          case COPY_HISTORY ->
+              perTable(
+                  Optional.empty(),
+                  (loaded, name, sink) ->
+                      CopyHistory.send(catalog.history(), loaded, Instant.MIN, Instant.MAX, sink));
           case PIPES -> sink -> {};
           case QUERIES -> queries::sendTo;
         };
     return new Plan.TemporaryTable(sqlName, table.columns(), rows);
+  }
+
+  /** {@link SystemTable#COPY_HISTORY} of one table between two times, both included. */
+  public Plan.TemporaryTable copyHistory(String sqlName, Table table, Instant start, Instant end) {
+    return new Plan.TemporaryTable(
+        sqlName,
+        SystemTable.COPY_HISTORY.columns(),
+        sink -> CopyHistory.send(catalog.history(), table, start, end, sink));
+  }
+
+  /** The value of SYSTEM$PIPE_STATUS. */
+  public String pipeStatus(TableName pipe) {
+    return PipeStatusJson.of(loader.get().status(pipe));
   }
 
   private RowSource perTable(Optional<String> only, TableRows rows) {
@@ -88,7 +113,9 @@ public final class SystemRows {
                 load.finishedAt().orElse(null),
                 load.inputBytes(),
                 load.change().name(),
-                load.recordPath().orElse(null)));
+                load.recordPath().orElse(null),
+                load.staged().flatMap(Load.Staged::pipe).map(TableName::toString).orElse(null),
+                load.staged().map(Load.Staged::location).orElse(null)));
   }
 
   private void rejects(Table table, String name, RowSource.Sink sink) {
@@ -161,7 +188,7 @@ public final class SystemRows {
         });
   }
 
-  private static Instant loadTime(RowOrigin origin) {
+  static Instant loadTime(RowOrigin origin) {
     return Instant.EPOCH.plus(origin.loadTimeMicros(), ChronoUnit.MICROS);
   }
 }

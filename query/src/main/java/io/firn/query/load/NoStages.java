@@ -1,0 +1,60 @@
+package io.firn.query.load;
+
+import io.firn.catalog.Copy;
+import io.firn.catalog.Definition;
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import io.firn.core.TableName;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** The loader of a process that only answers queries. */
+public final class NoStages implements Loader {
+  @Override
+  public void check(Definition.Stage stage) {
+    throw refusal();
+  }
+
+  @Override
+  public void check(Definition.Pipe pipe) {
+    throw refusal();
+  }
+
+  @Override
+  public void definitionsChanged() {}
+
+  @Override
+  public void list(
+      Definition.Stage stage, String path, Optional<String> pattern, Consumer<Entry> consumer) {
+    throw refusal();
+  }
+
+  @Override
+  public List<Copied> copy(Copy copy, BooleanSupplier cancelled) {
+    throw refusal();
+  }
+
+  @Override
+  public void refresh(
+      TableName pipe, String prefix, Optional<Instant> modifiedAfter, Consumer<String> queued) {
+    throw refusal();
+  }
+
+  @Override
+  public void seek(
+      TableName pipe, Optional<String> topic, Optional<Integer> partition, SeekTarget target) {
+    throw refusal();
+  }
+
+  @Override
+  public PipeStatus status(TableName pipe) {
+    throw refusal();
+  }
+
+  private static FirnException refusal() {
+    return new FirnException(ErrorCode.NOT_SUPPORTED, "This process does not load from stages");
+  }
+}
