@@ -13,10 +13,17 @@ final class AbandonedData {
   private final ObjectStore store;
   private final Leases leases;
   private final CommitIds commitIds;
+  private final OwedChanges owed;
   private final Clock clock;
 
   AbandonedData(
-      Database database, ObjectStore store, Leases leases, CommitIds commitIds, Clock clock) {
+      Database database,
+      ObjectStore store,
+      Leases leases,
+      CommitIds commitIds,
+      OwedChanges owed,
+      Clock clock) {
+    this.owed = owed;
     this.database = database;
     this.store = store;
     this.leases = leases;
@@ -25,6 +32,7 @@ final class AbandonedData {
   }
 
   void collect() {
+    owed.settle();
     Lease own = leases.current();
     database.change(
         handle ->

@@ -13,6 +13,12 @@ public interface Catalog extends AutoCloseable {
 
   History history();
 
+  Definitions definitions();
+
+  FileQueue fileQueue();
+
+  Offsets offsets();
+
   Upkeep upkeep();
 
   @Override

@@ -9,6 +9,9 @@ enum Counter {
   PARTITION,
   SEGMENT,
   LEASE,
+  REVISION,
+  GENERATION,
+  GAP,
   /** Raised by each transaction that retires data; its row lock puts them in commit order. */
   EPOCH;
 

@@ -2,12 +2,9 @@ package io.firn.catalog;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.ObjectArrays;
-import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.pool.HikariPool;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -19,8 +16,6 @@ import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteDataSource;
 
 /**
  * Connections to the catalog's database. Nothing built on it needs more than READ COMMITTED:
@@ -31,14 +26,13 @@ final class Database implements AutoCloseable {
   static final int LIST_SIZE = 500;
 
   private static final int DELETED_ROWS = 2000;
-  private static final int READERS = 8;
-  private static final int BUSY_MILLIS = 30_000;
-  private static final int KEPT_LOG_BYTES = 16 << 20;
 
   /** The column types that differ between databases. */
   record TypeNames(String bytes, String id) {
     /** An INTEGER key has 64 bits in SQLite, and needs no index of its own. */
     static final TypeNames SQLITE = new TypeNames("BLOB", "INTEGER");
+
+    static final TypeNames POSTGRES = new TypeNames("BYTEA", "BIGINT");
   }
 
   interface RowReader<T> {
@@ -51,28 +45,12 @@ final class Database implements AutoCloseable {
   private final Jdbi writer;
   private final TypeNames typeNames;
 
-  Database(DataSource reads, DataSource writes, int writers, TypeNames typeNames) {
-    this.readPool = pool("firn-catalog-read", reads, READERS);
-    this.writePool = pool("firn-catalog-write", writes, writers);
+  Database(HikariDataSource readPool, HikariDataSource writePool, TypeNames typeNames) {
+    this.readPool = readPool;
+    this.writePool = writePool;
     this.reader = Jdbi.create(readPool);
     this.writer = Jdbi.create(writePool);
     this.typeNames = typeNames;
-  }
-
-  /** SQLite has one writer at a time, and waiting for a pool is quicker than its busy loop. */
-  static Database sqlite(Path file) {
-    try {
-      return new Database(
-          sqliteSource(file, SQLiteConfig.TransactionMode.DEFERRED),
-          sqliteSource(file, SQLiteConfig.TransactionMode.IMMEDIATE),
-          1,
-          TypeNames.SQLITE);
-    } catch (HikariPool.PoolInitializationException e) {
-      throw new FirnException(
-          ErrorCode.CATALOG_UNAVAILABLE,
-          "Cannot open the catalog " + file + ": " + Throwables.getRootCause(e).getMessage(),
-          e);
-    }
   }
 
   <T> T read(Function<Handle, T> work) {
@@ -140,34 +118,18 @@ final class Database implements AutoCloseable {
     writePool.close();
   }
 
-  /** Names the root cause only: Jdbi's own message holds the statement and its values. */
   static FirnException unavailable(Exception cause) {
     return new FirnException(
-        ErrorCode.CATALOG_UNAVAILABLE,
-        "The catalog is unavailable: " + Throwables.getRootCause(cause).getMessage(),
-        cause);
+        ErrorCode.CATALOG_UNAVAILABLE, "The catalog is unavailable: " + reason(cause), cause);
   }
 
-  private static DataSource sqliteSource(Path file, SQLiteConfig.TransactionMode mode) {
-    SQLiteConfig config = new SQLiteConfig();
-    config.setJournalMode(SQLiteConfig.JournalMode.WAL);
-    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-    config.enableFullSync(true);
-    config.setJournalSizeLimit(KEPT_LOG_BYTES);
-    config.setBusyTimeout(BUSY_MILLIS);
-    config.setTransactionMode(mode);
-    config.setGetGeneratedKeys(false);
-    SQLiteDataSource source = new SQLiteDataSource(config);
-    source.setUrl("jdbc:sqlite:" + file.toAbsolutePath().toUri());
-    return source;
-  }
-
-  private static HikariDataSource pool(String name, DataSource source, int size) {
-    HikariConfig config = new HikariConfig();
-    config.setPoolName(name);
-    config.setDataSource(source);
-    config.setMaximumPoolSize(size);
-    config.setMinimumIdle(1);
-    return new HikariDataSource(config);
+  /** In the driver's words: Jdbi's own message holds the statement and its values. */
+  static String reason(Exception failure) {
+    Throwable cause =
+        Throwables.getCausalChain(failure).stream()
+            .filter(SQLException.class::isInstance)
+            .reduce((outer, inner) -> inner)
+            .orElseGet(() -> Throwables.getRootCause(failure));
+    return String.valueOf(cause.getMessage()).replaceAll("\\s+", " ");
   }
 }

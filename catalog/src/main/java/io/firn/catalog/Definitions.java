@@ -5,7 +5,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Stages, file formats and pipes. {@code kind} is the class of one of the definition records. */
+/**
+ * Stages, file formats and pipes. {@code kind} is the class of one of the definition records. If a
+ * stage's credentials cannot be decrypted, the stage is still returned with their names, and
+ * reading one of their values fails with INVALID_SETTING.
+ */
 public interface Definitions {
   /** A definition as stored. Replacing it keeps {@code createdAt} and raises {@code revision}. */
   record Stored<T extends Definition>(T definition, long revision, Instant createdAt) {}

@@ -1,6 +1,11 @@
 package io.firn.catalog;
 
+import io.firn.core.TableName;
 import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Writes the catalog's binary values; {@link Decoder} reads them. */
 final class Encoder {
@@ -35,6 +40,35 @@ final class Encoder {
 
   void text(String value) {
     bytes(StoredText.encode(value));
+  }
+
+  void flag(boolean value) {
+    unsigned(value ? 1 : 0);
+  }
+
+  <T> void list(Collection<T> values, Consumer<T> each) {
+    unsigned(values.size());
+    values.forEach(each);
+  }
+
+  <T> void optional(Optional<T> value, Consumer<T> present) {
+    flag(value.isPresent());
+    value.ifPresent(present);
+  }
+
+  void options(Map<String, String> options) {
+    list(
+        options.entrySet(),
+        option -> {
+          text(option.getKey());
+          text(option.getValue());
+        });
+  }
+
+  void name(TableName name) {
+    text(name.database());
+    text(name.schema());
+    text(name.table());
   }
 
   int size() {

@@ -1,5 +1,7 @@
 package io.firn.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import java.io.IOException;
@@ -48,6 +50,11 @@ final class FolderLock implements AutoCloseable {
         "Another Firn server is using the data folder "
             + folder
             + "; stop it, or choose another folder with --data");
+  }
+
+  /** The real path. */
+  Path folder() {
+    return requireNonNull(file.getParent());
   }
 
   @Override

@@ -3,6 +3,9 @@ package io.firn.catalog;
 import io.firn.core.FieldKey;
 import io.firn.core.Reject;
 import io.firn.core.RowOrigin;
+import io.firn.core.TableName;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The past of a table, streamed oldest first, for the system tables. */
@@ -13,6 +16,17 @@ public interface History {
   record SchemaChange(FieldKey key, long tableVersion, RowOrigin origin) {}
 
   void loads(Table table, Consumer<Load> consumer);
+
+  /**
+   * For COPY_HISTORY: the loads with a file name or a stage that finished at or after the time, or
+   * are running. The cost does not grow with older history.
+   */
+  void copiesSince(Table table, Instant since, Consumer<Load> consumer);
+
+  /** The last load that the pipe committed to the table, failed ones aside. */
+  Optional<Load> latestLoad(Table table, TableName pipe);
+
+  Optional<Reject> firstReject(Table table, long loadId);
 
   /** Includes the rejects that are kept in the object store. */
   void rejects(Table table, Consumer<RejectedRecord> consumer);

@@ -1,5 +1,6 @@
 package io.firn.catalog;
 
+import com.google.common.collect.ObjectArrays;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.firn.core.FirnException;
 import java.time.Clock;
@@ -24,17 +25,19 @@ final class Leases implements AutoCloseable {
 
   private final Database database;
   private final Readers readers;
+  private final String holder;
   private final Clock clock;
   private final ScheduledExecutorService timer;
   private final Future<?> heartbeats;
   private volatile Lease current;
   private boolean closed;
 
-  Leases(Database database, Readers readers, Clock clock) {
+  Leases(Database database, Readers readers, String holder, Clock clock) {
+    this.holder = holder;
     this.database = database;
     this.readers = readers;
     this.clock = clock;
-    this.current = take(database, readers, clock);
+    this.current = take(database, readers, holder, clock);
     this.timer =
         Executors.newSingleThreadScheduledExecutor(
             new ThreadFactoryBuilder().setDaemon(true).setNameFormat("firn-lease").build());
@@ -71,7 +74,7 @@ final class Leases implements AutoCloseable {
               });
       if (!live) {
         LOG.warn("Another server revoked this one's lease; taking a new one");
-        current = take(database, readers, clock);
+        current = take(database, readers, holder, clock);
       }
     } catch (RuntimeException e) {
       LOG.warn("Cannot renew the catalog lease", e);
@@ -87,13 +90,22 @@ final class Leases implements AutoCloseable {
         .orElse(Long.MAX_VALUE);
   }
 
-  /** Ends every lease but one that has had no heartbeat since the given time, with its loads. */
+  /** Ends every lease but one that has had no heartbeat since the given time. */
   static void endSilentSince(Handle handle, long micros, long sparedId, Clock clock) {
-    handle.execute(
-        "UPDATE leases SET ended_at = ? WHERE ended_at IS NULL AND heartbeat_at < ? AND id <> ?",
-        Micros.now(clock),
-        micros,
-        sparedId);
+    end(handle, clock, "heartbeat_at < ? AND id <> ?", micros, sparedId);
+  }
+
+  /** Ends the leases of the processes that had the host's data folder before. */
+  static void endFormer(Handle handle, Host host, Clock clock) {
+    end(handle, clock, "(? OR holder = ?)", host.alone(), host.holder());
+  }
+
+  /** Their running loads and their claims end with them. */
+  private static void end(Handle handle, Clock clock, String condition, Object... values) {
+    String sql = "UPDATE leases SET ended_at = ? WHERE ended_at IS NULL AND " + condition;
+    if (handle.execute(sql, ObjectArrays.concat(Micros.now(clock), values)) > 0) {
+      SqlFileQueue.releaseThoseOfEndedLeases(handle);
+    }
     RunningLoads.forgetThoseOfEndedLeases(handle);
   }
 
@@ -106,26 +118,22 @@ final class Leases implements AutoCloseable {
     heartbeats.cancel(false);
     timer.shutdown();
     try {
-      database.change(
-          handle -> {
-            handle.execute(
-                "UPDATE leases SET ended_at = ? WHERE id = ?", Micros.now(clock), current.id());
-            RunningLoads.forgetThoseOfEndedLeases(handle);
-          });
+      database.change(handle -> end(handle, clock, "id = ?", current.id()));
     } catch (FirnException e) {
       LOG.warn("Cannot end the catalog lease; the next server will", e);
     }
   }
 
-  private static Lease take(Database database, Readers readers, Clock clock) {
+  private static Lease take(Database database, Readers readers, String holder, Clock clock) {
     return database.write(
         handle -> {
           Lease lease = new Lease(Counter.LEASE.take(handle, 1), Lease.newToken());
           readers.advance(Counter.EPOCH.last(handle));
           handle.execute(
-              "INSERT INTO leases (id, token, heartbeat_at, horizon) VALUES (?, ?, ?, ?)",
+              "INSERT INTO leases (id, token, holder, heartbeat_at, horizon) VALUES (?, ?, ?, ?, ?)",
               lease.id(),
               lease.token(),
+              holder,
               Micros.now(clock),
               readers.horizon(anyTable -> true));
           return lease;

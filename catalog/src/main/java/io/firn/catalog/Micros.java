@@ -1,9 +1,12 @@
 package io.firn.catalog;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 
 /** Times as the catalog stores them: microseconds since 1970. */
 final class Micros {
@@ -19,6 +22,11 @@ final class Micros {
 
   static long ago(Clock clock, Duration age) {
     return of(clock.instant().minus(age));
+  }
+
+  static Optional<Instant> readOptional(ResultSet row, String column) throws SQLException {
+    long micros = row.getLong(column);
+    return row.wasNull() ? Optional.empty() : Optional.of(toInstant(micros));
   }
 
   static Instant toInstant(long micros) {

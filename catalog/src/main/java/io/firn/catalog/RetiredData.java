@@ -13,13 +13,26 @@ final class RetiredData {
   /** The tables whose rows go with a dropped table, each with the rest of its primary key. */
   private static final Map<String, String> OWNED_ROWS =
       Map.of(
-          "fields", "id",
-          "loads", "id",
-          "running_loads", "id",
-          "reject_batches", "load_id, ordinal",
-          "source_files", "url_hash",
-          "source_file_contents", "url_hash, revision",
-          "answered_requests", "key_hash");
+          "fields",
+          "id",
+          "loads",
+          "id",
+          "running_loads",
+          "id",
+          "reject_batches",
+          "load_id, ordinal",
+          "source_files",
+          "url_hash",
+          "source_file_contents",
+          "url_hash, revision",
+          "answered_requests",
+          "key_hash",
+          "latest_pipe_loads",
+          "pipe_hash",
+          "offsets",
+          "pipe_hash, topic, partition_number",
+          "offset_gaps",
+          "pipe_hash, id");
 
   private record Retirement(long tableId, long epoch, boolean dropped) {}
 

@@ -8,13 +8,17 @@ import org.jdbi.v3.core.Handle;
 
 /** The loads shown as LOAD_IN_PROGRESS. */
 final class RunningLoads {
+  private static final String DELETE = "DELETE FROM running_loads WHERE id = ?";
+
   private final Database database;
   private final Leases leases;
+  private final OwedChanges owed;
 
   /** Most loads are never shown, and their commits need not look for a row. */
   private final Set<Long> begun = ConcurrentHashMap.newKeySet();
 
-  RunningLoads(Database database, Leases leases) {
+  RunningLoads(Database database, Leases leases, OwedChanges owed) {
+    this.owed = owed;
     this.database = database;
     this.leases = leases;
   }
@@ -37,15 +41,14 @@ final class RunningLoads {
   }
 
   void abandon(long loadId) {
-    if (begun.contains(loadId)) {
-      database.change(handle -> delete(handle, loadId));
-      deleted(loadId);
+    if (begun.remove(loadId)) {
+      owed.make(handle -> handle.execute(DELETE, loadId));
     }
   }
 
   void delete(Handle handle, long loadId) {
     if (begun.contains(loadId)) {
-      handle.execute("DELETE FROM running_loads WHERE id = ?", loadId);
+      handle.execute(DELETE, loadId);
     }
   }
 

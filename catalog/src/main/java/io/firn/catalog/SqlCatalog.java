@@ -2,28 +2,31 @@ package io.firn.catalog;
 
 import io.firn.storage.ObjectStore;
 import java.time.Clock;
-import java.util.Optional;
 
 /** The catalog's parts, wired to one database. */
 final class SqlCatalog implements Catalog {
   private final Database database;
-  private final Optional<FolderLock> lock;
+  private final Host host;
   private final Leases leases;
   private final Tables tables;
   private final Writes writes;
   private final Ledger ledger;
   private final History history;
   private final Upkeep upkeep;
+  private final Definitions definitions;
+  private final FileQueue fileQueue;
+  private final Offsets offsets;
 
-  private SqlCatalog(Database database, ObjectStore store, Clock clock, Optional<FolderLock> lock) {
+  private SqlCatalog(Database database, ObjectStore store, Clock clock, Host host) {
     this.database = database;
-    this.lock = lock;
+    this.host = host;
     Readers readers = new Readers();
     Listeners listeners = new Listeners();
     TableStates states = new TableStates(database);
     RejectBatches rejects = new RejectBatches(database, store);
-    this.leases = new Leases(database, readers, clock);
-    RunningLoads running = new RunningLoads(database, leases);
+    this.leases = new Leases(database, readers, host.holder(), clock);
+    OwedChanges owed = new OwedChanges(database);
+    RunningLoads running = new RunningLoads(database, leases, owed);
     CommitIds commitIds = new CommitIds(database, clock);
     this.tables =
         new SqlTables(database, states, new ZoneReader(database), readers, listeners, clock);
@@ -32,27 +35,29 @@ final class SqlCatalog implements Catalog {
     this.writes = new SqlWrites(database, store, leases, running, committer);
     this.ledger = new SqlLedger(database, rejects, clock);
     this.history = new SqlHistory(database, rejects);
+    this.definitions = new SqlDefinitions(database, host.cipher(), clock);
+    this.fileQueue = new SqlFileQueue(database, leases, owed, clock);
+    this.offsets = new SqlOffsets(database);
     this.upkeep =
         new SqlUpkeep(
             new RetiredData(database, store, leases, readers, states),
-            new AbandonedData(database, store, leases, commitIds, clock),
+            new AbandonedData(database, store, leases, commitIds, owed, clock),
             new ZoneGrouper(database, tables, states));
   }
 
-  /**
-   * Takes over the database, and closes it on failure.
-   *
-   * @param lock if present, proof that every other process that used the database is gone
-   */
-  static SqlCatalog open(
-      Database database, ObjectStore store, Clock clock, Optional<FolderLock> lock) {
+  /** Takes over the database, and closes it on failure. */
+  static SqlCatalog open(Database database, ObjectStore store, Clock clock, Host host) {
+    SqlCatalog catalog = null;
     try {
       Migrations.apply(database);
-      if (lock.isPresent()) {
-        database.change(handle -> Leases.endSilentSince(handle, Long.MAX_VALUE, 0, clock));
-      }
-      return new SqlCatalog(database, store, clock, lock);
+      database.change(handle -> Leases.endFormer(handle, host, clock));
+      catalog = new SqlCatalog(database, store, clock, host);
+      host.store().bind(database, store, catalog.leases.current());
+      return catalog;
     } catch (RuntimeException e) {
+      if (catalog != null) {
+        catalog.leases.close();
+      }
       database.close();
       throw e;
     }
@@ -83,6 +88,21 @@ final class SqlCatalog implements Catalog {
     return upkeep;
   }
 
+  @Override
+  public Definitions definitions() {
+    return definitions;
+  }
+
+  @Override
+  public FileQueue fileQueue() {
+    return fileQueue;
+  }
+
+  @Override
+  public Offsets offsets() {
+    return offsets;
+  }
+
   Leases leases() {
     return leases;
   }
@@ -91,7 +111,7 @@ final class SqlCatalog implements Catalog {
   public void close() {
     leases.close();
     database.close();
-    lock.ifPresent(FolderLock::close);
+    host.release().run();
   }
 
   private record SqlUpkeep(RetiredData retired, AbandonedData abandoned, ZoneGrouper grouper)

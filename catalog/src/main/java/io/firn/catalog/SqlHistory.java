@@ -1,7 +1,12 @@
 package io.firn.catalog;
 
+import io.firn.core.Reject;
 import io.firn.core.RowOrigin;
+import io.firn.core.TableName;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -19,15 +24,62 @@ final class SqlHistory implements History {
 
   @Override
   public void loads(Table table, Consumer<Load> consumer) {
+    loads(table, 0, "TRUE", "TRUE", consumer);
+  }
+
+  @Override
+  public void copiesSince(Table table, Instant since, Consumer<Load> consumer) {
+    String recent =
+        "(file_name IS NOT NULL OR staged IS NOT NULL) AND finished_at >= " + Micros.of(since);
+    // The + 0 keeps the database from walking up the primary key to find the least.
+    String sql = "SELECT min(id + 0) FROM loads WHERE table_id = ? AND " + recent;
+    long first =
+        database
+            .read(handle -> handle.select(sql, table.id()).mapTo(Long.class).findOne())
+            .orElse(Long.MAX_VALUE);
+    loads(table, first, recent, "file_name IS NOT NULL", consumer);
+  }
+
+  @Override
+  public Optional<Load> latestLoad(Table table, TableName pipe) {
     String sql =
         "SELECT "
             + LoadRows.COLUMNS
-            + """
-             FROM loads WHERE table_id = :table AND id > :after
-            UNION ALL
-            SELECT id, started_at, file_name, 'LOAD_IN_PROGRESS', 'NEW', NULL, 0, 0, 0, NULL, NULL
-            FROM running_loads WHERE table_id = :table AND id > :after
-            ORDER BY id LIMIT :page""";
+            + " FROM latest_pipe_loads p JOIN loads l ON l.table_id = p.table_id AND id = load_id"
+            + " WHERE p.table_id = ? AND pipe_hash = ?";
+    return database.read(
+        handle ->
+            handle
+                .select(sql, table.id(), TableRows.hash(pipe))
+                .map((row, context) -> LoadRows.read(row))
+                .findOne());
+  }
+
+  @Override
+  public Optional<Reject> firstReject(Table table, long loadId) {
+    List<Reject> first = new ArrayList<>();
+    rejects.read(
+        table,
+        loadId,
+        reject -> {
+          first.add(reject);
+          return false;
+        });
+    return first.stream().findFirst();
+  }
+
+  /** The finished loads from id {@code first} on, and the running ones, each under a condition. */
+  private void loads(
+      Table table, long first, String finished, String running, Consumer<Load> consumer) {
+    String sql =
+        """
+        SELECT %1$s FROM loads
+        WHERE table_id = :table AND id > CASE WHEN :after < %2$d THEN %2$d ELSE :after END AND %3$s
+        UNION ALL
+        SELECT id, started_at, file_name, 'LOAD_IN_PROGRESS', 'NEW', NULL, 0, 0, 0, NULL, NULL, NULL
+        FROM running_loads WHERE table_id = :table AND id > :after AND %4$s
+        ORDER BY id LIMIT :page"""
+            .formatted(LoadRows.COLUMNS, first - 1, finished, running);
     forEachByLoadId(sql, table, LoadRows::read, Load::origin, consumer);
   }
 

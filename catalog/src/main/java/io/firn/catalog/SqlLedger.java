@@ -91,7 +91,9 @@ final class SqlLedger implements Ledger {
     List<Progress.FileSeen> files = only(Progress.FileSeen.class, progress);
     List<Progress.RequestAnswered> requests = only(Progress.RequestAnswered.class, progress);
     return (files.isEmpty() || recordFiles(handle, table, files))
-        && (requests.isEmpty() || recordRequests(handle, table, requests, clock));
+        && (requests.isEmpty() || recordRequests(handle, table, requests, clock))
+        && only(Progress.OffsetsAdvanced.class, progress).stream()
+            .allMatch(offsets -> SqlOffsets.record(handle, table, offsets));
   }
 
   private static boolean recordFiles(Handle handle, Table table, List<Progress.FileSeen> files) {
@@ -157,7 +159,7 @@ final class SqlLedger implements Ledger {
     return changesARowEach(batch);
   }
 
-  private static boolean changesARowEach(PreparedBatch batch) {
+  static boolean changesARowEach(PreparedBatch batch) {
     return Arrays.stream(batch.execute()).allMatch(changed -> changed == 1);
   }
 

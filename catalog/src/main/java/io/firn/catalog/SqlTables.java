@@ -56,21 +56,21 @@ final class SqlTables implements Tables {
   }
 
   @Override
-  public Table create(TableName name) {
-    return tryCreate(name)
+  public Table create(TableName name, Table.Declaration declaration) {
+    return tryCreate(name, declaration)
         .orElseThrow(
             () -> new FirnException(ErrorCode.TABLE_EXISTS, "Table " + name + " already exists"));
   }
 
   @Override
-  public Table replace(TableName name) {
+  public Table replace(TableName name, Table.Declaration declaration) {
     record Replacement(Optional<Table> dropped, Table created) {}
     Replacement replacement =
         database.write(
             handle ->
                 new Replacement(
                     markDropped(handle, name),
-                    insert(handle, name).orElseThrow(() -> raced(name))));
+                    insert(handle, name, declaration).orElseThrow(() -> raced(name))));
     replacement.dropped().ifPresent(this::announceDrop);
     listeners.changed(replacement.created());
     return replacement.created();
@@ -78,7 +78,10 @@ final class SqlTables implements Tables {
 
   @Override
   public Table findOrCreate(TableName name) {
-    return find(name).or(() -> tryCreate(name)).or(() -> find(name)).orElseThrow(() -> raced(name));
+    return find(name)
+        .or(() -> tryCreate(name, Table.Declaration.INFERRED))
+        .or(() -> find(name))
+        .orElseThrow(() -> raced(name));
   }
 
   @Override
@@ -98,16 +101,27 @@ final class SqlTables implements Tables {
 
   @Override
   public void setFileFormat(Table table, Map<String, String> fileFormat) {
+    set(table, "file_format", TableRows.encodeOptions(fileFormat));
+  }
+
+  @Override
+  public void setEvolves(Table table, boolean evolves) {
+    set(table, "evolves", evolves);
+  }
+
+  private void set(Table table, String column, Object value) {
     String sql =
-        "UPDATE tables SET file_format = ?, version = version + 1 WHERE id = ? AND dropped_at IS NULL";
-    if (database.write(
-            handle -> handle.execute(sql, TableRows.encodeOptions(fileFormat), table.id()))
-        == 0) {
-      throw TableRows.dropped(table);
-    }
+        "UPDATE tables SET %s = ?, version = version + 1 WHERE id = ? AND dropped_at IS NULL RETURNING %s"
+            .formatted(column, TableRows.COLUMNS);
     listeners.changed(
-        new Table(
-            table.id(), table.name(), table.createdAt(), fileFormat, Table.Declaration.INFERRED));
+        database
+            .write(
+                handle ->
+                    handle
+                        .select(sql, value, table.id())
+                        .map((row, context) -> TableRows.read(row))
+                        .findOne())
+            .orElseThrow(() -> TableRows.dropped(table)));
   }
 
   @Override
@@ -127,14 +141,14 @@ final class SqlTables implements Tables {
     listeners.add(listener);
   }
 
-  private Optional<Table> tryCreate(TableName name) {
-    Optional<Table> created = database.write(handle -> insert(handle, name));
+  private Optional<Table> tryCreate(TableName name, Table.Declaration declaration) {
+    Optional<Table> created = database.write(handle -> insert(handle, name, declaration));
     created.ifPresent(listeners::changed);
     return created;
   }
 
   /** Empty if the name is taken. */
-  private Optional<Table> insert(Handle handle, TableName name) {
+  private Optional<Table> insert(Handle handle, TableName name, Table.Declaration declaration) {
     if (name.folded().schema().equals(TableName.SYSTEM_SCHEMA)) {
       throw new FirnException(
           ErrorCode.INVALID_NAME, "Cannot create " + name + ": the system schema is read-only");
@@ -145,8 +159,8 @@ final class SqlTables implements Tables {
         handle.execute(
             """
             INSERT INTO tables (id, name_hash, database_name, schema_name, table_name, created_at,
-              next_field_id, file_format, field_totals)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
+              next_field_id, file_format, declared_columns, evolves, field_totals)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
             id,
             TableRows.hash(name),
             StoredText.encode(name.database()),
@@ -155,10 +169,11 @@ final class SqlTables implements Tables {
             now,
             FixedColumn.FIRST_TYPED_FIELD_ID,
             TableRows.encodeOptions(Map.of()),
+            TableRows.encodeColumns(declaration.columns()),
+            declaration.evolves(),
             new FieldTotals().encode());
     return inserted == 1
-        ? Optional.of(
-            new Table(id, name, Micros.toInstant(now), Map.of(), Table.Declaration.INFERRED))
+        ? Optional.of(new Table(id, name, Micros.toInstant(now), Map.of(), declaration))
         : Optional.empty();
   }
 

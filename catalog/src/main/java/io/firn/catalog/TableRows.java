@@ -1,28 +1,23 @@
 package io.firn.catalog;
 
+import io.firn.core.DeclaredColumn;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A {@link Table} as the columns of {@code tables}. */
 final class TableRows {
   static final String COLUMNS =
-      "id, database_name, schema_name, table_name, created_at, file_format";
+      "id, database_name, schema_name, table_name, created_at, file_format, declared_columns, evolves";
 
   private TableRows() {}
 
   static Table read(ResultSet row) throws SQLException {
-    List<String> options = StoredText.decodeList(row.getBytes("file_format"));
-    Map<String, String> fileFormat = new HashMap<>();
-    for (int at = 0; at < options.size(); at += 2) {
-      fileFormat.put(options.get(at), options.get(at + 1));
-    }
+    Decoder columns = new Decoder(row.getBytes("declared_columns"), 0);
     return new Table(
         row.getLong("id"),
         new TableName(
@@ -30,15 +25,28 @@ final class TableRows {
             StoredText.read(row, "schema_name"),
             StoredText.read(row, "table_name")),
         Micros.toInstant(row.getLong("created_at")),
-        fileFormat,
-        Table.Declaration.INFERRED);
+        new Decoder(row.getBytes("file_format"), 0).options(),
+        new Table.Declaration(
+            columns.list(() -> new DeclaredColumn(columns.text(), columns.text(), columns.flag())),
+            row.getBoolean("evolves")));
   }
 
   static byte[] encodeOptions(Map<String, String> options) {
-    return StoredText.encodeList(
-        options.entrySet().stream()
-            .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
-            .toList());
+    Encoder out = new Encoder();
+    out.options(options);
+    return out.toBytes();
+  }
+
+  static byte[] encodeColumns(List<DeclaredColumn> columns) {
+    Encoder out = new Encoder();
+    out.list(
+        columns,
+        column -> {
+          out.text(column.name());
+          out.text(column.type());
+          out.flag(column.nullable());
+        });
+    return out.toBytes();
   }
 
   static byte[] hash(TableName name) {

@@ -14,10 +14,18 @@ public interface Tables {
   List<Table> list();
 
   /** Fails with TABLE_EXISTS, or with INVALID_NAME in the system schema. */
-  Table create(TableName name);
+  Table create(TableName name, Table.Declaration declaration);
+
+  default Table create(TableName name) {
+    return create(name, Table.Declaration.INFERRED);
+  }
 
   /** Drops any table of this name and creates an empty one, atomically. */
-  Table replace(TableName name);
+  Table replace(TableName name, Table.Declaration declaration);
+
+  default Table replace(TableName name) {
+    return replace(name, Table.Declaration.INFERRED);
+  }
 
   Table findOrCreate(TableName name);
 
@@ -29,6 +37,9 @@ public interface Tables {
 
   /** Replaces the table's options. */
   void setFileFormat(Table table, Map<String, String> fileFormat);
+
+  /** Switches ENABLE_SCHEMA_EVOLUTION. */
+  void setEvolves(Table table, boolean evolves);
 
   /** The table as of its latest commit. Fails with UNKNOWN_TABLE once it is dropped. */
   Snapshot snapshot(Table table);

@@ -1,14 +1,14 @@
 package io.firn.catalog;
 
 import com.google.common.base.Suppliers;
+import io.firn.core.Secret;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import javax.sql.DataSource;
 import org.jdbi.v3.core.Jdbi;
 
 /** The databases that the catalog's SQL must run on. */
@@ -24,12 +24,14 @@ enum Backend {
   /** Connects to one new, empty database each time it is asked. */
   Supplier<Database> newDatabase(Path folder) {
     if (this == SQLITE) {
-      return () -> Database.sqlite(folder.resolve("catalog.db"));
+      return () -> Databases.sqlite(folder.resolve("catalog.db"));
     }
     String schema = "test" + SCHEMAS.incrementAndGet();
-    DataSource source = SERVER.get().getPostgresDatabase(Map.of("currentSchema", schema));
-    Jdbi.create(source).useHandle(handle -> handle.execute("CREATE SCHEMA " + schema));
-    return () -> new Database(source, source, 4, new Database.TypeNames("BYTEA", "BIGINT"));
+    Jdbi.create(SERVER.get().getPostgresDatabase())
+        .useHandle(handle -> handle.execute("CREATE SCHEMA " + schema));
+    Secret url =
+        new Secret(SERVER.get().getJdbcUrl("postgres", "postgres") + "&currentSchema=" + schema);
+    return () -> Databases.postgres(url, Optional.empty(), Optional.empty());
   }
 
   private static EmbeddedPostgres startServer() {

@@ -79,9 +79,18 @@ abstract class CatalogFixture {
   }
 
   SqlCatalog anotherProcess(ObjectStore objects) {
-    SqlCatalog another = SqlCatalog.open(databases.get(), objects, clock, Optional.empty());
+    SqlCatalog another = SqlCatalog.open(databases.get(), objects, clock, newHost(folder));
     opened.add(another);
     return another;
+  }
+
+  static Host newHost(Path folder) {
+    return new Host(
+        UUID.randomUUID().toString(),
+        false,
+        new StoreLocation("the data folder", ""),
+        new CredentialCipher(Optional.empty(), folder.resolve("secret.key")),
+        () -> {});
   }
 
   long count(String from) {

@@ -18,7 +18,6 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,7 +50,7 @@ class CatalogsTest {
   @ValueSource(strings = {"schema_version", "partition_format"})
   void aNewerFormatIsRefusedAndLeftAsItIs(String column) {
     open().close();
-    try (Database database = Database.sqlite(settings.catalogFile())) {
+    try (Database database = Databases.sqlite(settings.catalogFile())) {
       database.change(
           handle ->
               handle.execute("UPDATE catalog_format SET " + column + " = " + column + " + 1"));
@@ -63,7 +62,7 @@ class CatalogsTest {
   @Test
   void theSchemaVersionIsThatOfTheLastMigration() {
     open().close();
-    try (Database database = Database.sqlite(settings.catalogFile())) {
+    try (Database database = Databases.sqlite(settings.catalogFile())) {
       String sql =
           "SELECT schema_version FROM catalog_format UNION ALL SELECT max(CAST(version AS INTEGER)) FROM flyway_schema_history";
       List<Integer> versions = database.read(handle -> handle.select(sql).mapTo(int.class).list());
@@ -84,9 +83,11 @@ class CatalogsTest {
   void theWorkOfACrashedServerEndsAtTheNextStart() throws IOException {
     Files.createDirectories(settings.data());
     LocalObjectStore store = new LocalObjectStore(settings.store());
-    Database database = Database.sqlite(settings.catalogFile());
+    Database database = Databases.sqlite(settings.catalogFile());
     Table table;
-    try (Catalog crashed = SqlCatalog.open(database, store, Clock.systemUTC(), Optional.empty())) {
+    try (Catalog crashed =
+        SqlCatalog.open(
+            database, store, Clock.systemUTC(), CatalogFixture.newHost(settings.data()))) {
       table = crashed.tables().create(TableName.of("events"));
       crashed.writes().beginLoad(table, new RowOrigin(1, 1, null));
       store.create(crashed.writes().newPartitionKey(table)).finish();

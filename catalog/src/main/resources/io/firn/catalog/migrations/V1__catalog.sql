@@ -8,17 +8,26 @@ CREATE TABLE catalog_format (
 );
 INSERT INTO catalog_format VALUES (1, 1);
 
+-- One row: the object store that all keys refer to. Empty until the first start.
+CREATE TABLE catalog_store (
+  name     TEXT NOT NULL,
+  endpoint TEXT NOT NULL
+);
+INSERT INTO catalog_store VALUES ('', '');
+
 CREATE TABLE counters (
   name       TEXT PRIMARY KEY,
   last_value BIGINT NOT NULL
 );
 INSERT INTO counters VALUES ('TABLE', 0), ('LOAD', 0), ('PARTITION', 0), ('SEGMENT', 0),
-  ('LEASE', 0), ('EPOCH', 0);
+  ('LEASE', 0), ('EPOCH', 0), ('REVISION', 0), ('GENERATION', 0), ('GAP', 0);
 
 -- One per process. It reads nothing that was retired in or before the epoch `horizon`.
 CREATE TABLE leases (
   id           BIGINT PRIMARY KEY,
   token        TEXT NOT NULL UNIQUE,
+  -- Stands for the process's data folder.
+  holder       TEXT NOT NULL,
   heartbeat_at BIGINT NOT NULL,
   horizon      BIGINT NOT NULL,
   ended_at     BIGINT
@@ -41,6 +50,8 @@ CREATE TABLE tables (
   next_position   BIGINT NOT NULL DEFAULT 0,
   next_field_id   INTEGER NOT NULL,
   file_format     ${bytes} NOT NULL,
+  declared_columns ${bytes} NOT NULL,
+  evolves         BOOLEAN NOT NULL,
   field_totals    ${bytes} NOT NULL
 );
 CREATE UNIQUE INDEX tables_live ON tables (name_hash) WHERE dropped_at IS NULL;
@@ -132,7 +143,18 @@ CREATE TABLE loads (
   rows_rejected BIGINT NOT NULL,
   first_error   ${bytes},
   record_path   ${bytes},
+  -- The stage's URL, the pipe and the size as stored.
+  staged        ${bytes},
   PRIMARY KEY (table_id, id)
+);
+CREATE INDEX loads_copied ON loads (table_id, finished_at)
+  WHERE file_name IS NOT NULL OR staged IS NOT NULL;
+
+CREATE TABLE latest_pipe_loads (
+  table_id  BIGINT NOT NULL,
+  pipe_hash ${bytes} NOT NULL,
+  load_id   BIGINT NOT NULL,
+  PRIMARY KEY (table_id, pipe_hash)
 );
 
 CREATE TABLE running_loads (
@@ -188,4 +210,57 @@ CREATE INDEX answered_requests_by_age ON answered_requests (answered_at);
 -- Objects that nothing refers to any more, until the store has deleted them.
 CREATE TABLE pending_deletes (
   object_key TEXT PRIMARY KEY
+);
+
+-- Stages, file formats and pipes (see DefinitionFormat). Credentials are encrypted.
+CREATE TABLE definitions (
+  kind        TEXT NOT NULL,
+  name_hash   ${bytes} NOT NULL,
+  revision    BIGINT NOT NULL,
+  created_at  BIGINT NOT NULL,
+  body        ${bytes} NOT NULL,
+  credentials ${bytes} NOT NULL,
+  PRIMARY KEY (kind, name_hash)
+);
+
+CREATE TABLE queued_files (
+  pipe_hash  ${bytes} NOT NULL,
+  path_hash  ${bytes} NOT NULL,
+  path       ${bytes} NOT NULL,
+  generation BIGINT NOT NULL,
+  due_at     BIGINT NOT NULL,
+  attempts   INTEGER NOT NULL DEFAULT 0,
+  last_error ${bytes},
+  -- Set while the file is claimed. A lease numbers its own claims.
+  lease_id   BIGINT,
+  claim_id   BIGINT,
+  PRIMARY KEY (pipe_hash, path_hash)
+);
+CREATE INDEX queued_files_due ON queued_files (pipe_hash, due_at, generation) WHERE lease_id IS NULL;
+CREATE INDEX queued_files_claimed ON queued_files (lease_id) WHERE lease_id IS NOT NULL;
+CREATE INDEX queued_files_failed ON queued_files (pipe_hash, due_at) WHERE last_error IS NOT NULL;
+
+-- source and next_offset are NULL until the first commit or seek.
+CREATE TABLE offsets (
+  table_id         BIGINT NOT NULL,
+  pipe_hash        ${bytes} NOT NULL,
+  topic            ${bytes} NOT NULL,
+  partition_number INTEGER NOT NULL,
+  epoch            BIGINT NOT NULL,
+  source           ${bytes},
+  next_offset      BIGINT,
+  PRIMARY KEY (table_id, pipe_hash, topic, partition_number)
+);
+
+CREATE TABLE offset_gaps (
+  table_id         BIGINT NOT NULL,
+  pipe_hash        ${bytes} NOT NULL,
+  id               BIGINT NOT NULL,
+  topic            ${bytes} NOT NULL,
+  partition_number INTEGER NOT NULL,
+  from_offset      BIGINT NOT NULL,
+  to_offset        BIGINT NOT NULL,
+  reason           ${bytes} NOT NULL,
+  noticed_at       BIGINT NOT NULL,
+  PRIMARY KEY (table_id, pipe_hash, id)
 );
