@@ -4,6 +4,8 @@ import io.firn.catalog.Catalog;
 import io.firn.config.Settings;
 import io.firn.query.exec.Executor;
 import io.firn.query.load.Loader;
+import io.firn.query.load.Shapers;
+import io.firn.query.shape.SqlShapers;
 import io.firn.query.system.QueryLog;
 import io.firn.query.system.SystemRows;
 import io.firn.query.value.JavaFunctions;
@@ -29,6 +31,7 @@ public final class QueryService implements AutoCloseable {
 
   private final Services services;
   private final Executor executor;
+  private final Shapers shapers;
 
   /**
    * Starts the executor.
@@ -43,6 +46,11 @@ public final class QueryService implements AutoCloseable {
       Supplier<Loader> loader) {
     this.services = new Services(settings, catalog, files, clock, new QueryLog(clock), loader);
     this.executor = new Executor(settings, JavaFunctions::register);
+    this.shapers = new SqlShapers(settings, clock);
+  }
+
+  public Shapers shapers() {
+    return shapers;
   }
 
   /** Cheap: nothing happens until {@link QueryRun#writeTo}, but the time limit counts from now. */
