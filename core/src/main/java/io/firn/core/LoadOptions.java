@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Format and copy options under their Snowflake names, checked. An empty component was not given.
@@ -17,17 +18,15 @@ public record LoadOptions(
     Optional<Boolean> stripOuterArray,
     Optional<String> recordPath,
     Optional<Charset> encoding,
+    boolean replaceInvalidCharacters,
+    boolean allowDuplicate,
+    boolean stripNullValues,
     Optional<OnError> onError,
     OnChangedFile onChangedFile,
     boolean force) {
 
   public enum Format {
     JSON
-  }
-
-  public enum OnError {
-    CONTINUE,
-    SKIP_FILE
   }
 
   public enum OnChangedFile {
@@ -41,6 +40,13 @@ public record LoadOptions(
           "STRIP_OUTER_ARRAY",
           "RECORD_PATH",
           "ENCODING",
+          "REPLACE_INVALID_CHARACTERS",
+          "ALLOW_DUPLICATE",
+          "STRIP_NULL_VALUES",
+          "COMPRESSION",
+          "DATE_FORMAT",
+          "TIME_FORMAT",
+          "TIMESTAMP_FORMAT",
           "ON_ERROR",
           "ON_CHANGED_FILE",
           "FORCE");
@@ -51,15 +57,22 @@ public record LoadOptions(
     for (Map<String, String> layer : layers) {
       layer.forEach((name, value) -> given.put(knownName(name), value));
     }
+    // These only confirm what happens anyway.
+    keyword(given, "COMPRESSION", List.of("AUTO", "GZIP", "ZSTD", "NONE"));
+    Stream.of("DATE_FORMAT", "TIME_FORMAT", "TIMESTAMP_FORMAT")
+        .forEach(name -> keyword(given, name, List.of("AUTO")));
     return new LoadOptions(
         keyword(given, "TYPE", List.of(Format.values())),
-        keyword(given, "STRIP_OUTER_ARRAY", List.of(true, false)),
+        flag(given, "STRIP_OUTER_ARRAY"),
         Optional.ofNullable(given.get("RECORD_PATH")),
         Optional.ofNullable(given.get("ENCODING")).map(LoadOptions::charset),
-        keyword(given, "ON_ERROR", List.of(OnError.values())),
+        flag(given, "REPLACE_INVALID_CHARACTERS").orElse(false),
+        flag(given, "ALLOW_DUPLICATE").orElse(true),
+        flag(given, "STRIP_NULL_VALUES").orElse(false),
+        Optional.ofNullable(given.get("ON_ERROR")).map(OnError::parse),
         keyword(given, "ON_CHANGED_FILE", List.of(OnChangedFile.values()))
             .orElse(OnChangedFile.APPEND),
-        keyword(given, "FORCE", List.of(true, false)).orElse(false));
+        flag(given, "FORCE").orElse(false));
   }
 
   private static String knownName(String name) {
@@ -70,6 +83,10 @@ public record LoadOptions(
           "Unknown option '" + name + "'; the options are " + String.join(", ", NAMES));
     }
     return upper;
+  }
+
+  private static Optional<Boolean> flag(Map<String, String> given, String name) {
+    return keyword(given, name, List.of(true, false));
   }
 
   private static <T> Optional<T> keyword(Map<String, String> given, String name, List<T> allowed) {

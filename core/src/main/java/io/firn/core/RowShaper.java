@@ -12,7 +12,7 @@ public interface RowShaper {
   /**
    * A well-formed record.
    *
-   * @param json UTF-8, normalised as {@link FixedColumn#RAW} is
+   * @param json UTF-8, normalised as {@link FixedColumn#RAW} is; an array from position to limit
    * @param number its position in its file or request, from 1
    */
   record Source(
@@ -28,4 +28,10 @@ public interface RowShaper {
 
   /** One result for each record, in order. A failure that is no record's fault is thrown. */
   List<Shaped> shape(List<Source> records);
+
+  /** Whether rows depend on {@link Source#number}. Unless so, it may count from a later record. */
+  boolean usesNumbers();
+
+  /** Equal for two shapers only if they do the same, also across restarts. */
+  String definition();
 }

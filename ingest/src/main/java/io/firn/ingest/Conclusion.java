@@ -17,6 +17,9 @@ record Conclusion(
     LoadResult result,
     Optional<FirnException> refusal) {
 
+  /** For a file that the ledger has as it is. */
+  static final Conclusion SETTLED = withoutLoad(Optional.empty(), LoadResult.SKIPPED);
+
   static Conclusion withoutLoad(Optional<Progress> progress, LoadResult result) {
     return new Conclusion(Optional.empty(), progress, result, Optional.empty());
   }

@@ -2,6 +2,7 @@ package io.firn.ingest;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Joiner;
 import com.google.common.collect.Comparators;
 import io.firn.catalog.Catalog;
 import io.firn.catalog.Table;
@@ -9,7 +10,7 @@ import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.TableName;
-import io.firn.ingest.InboxFile.State;
+import io.firn.ingest.LocalFile.State;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -189,8 +190,13 @@ public final class Inbox implements AutoCloseable {
 
   private void load(Tracked file, State state, boolean writerMayReturn, Instant now) {
     file.lastTried = now;
+    String name = Joiner.on('/').join(file.relative.subpath(1, file.relative.getNameCount()));
+    LocalFile local =
+        new LocalFile(root, root.resolve(file.relative), name, state, writerMayReturn);
     Ingest.onAnswer(
-        ingest.load(new InboxFile(root, file.relative, state, writerMayReturn)),
+        ingest.load(
+            FileInput.ofInbox(
+                local, TableName.parse(file.relative.getName(0).toString()), state.changed())),
         (result, failure) ->
             later(timer, Duration.ZERO, () -> answered(file, result, (FirnException) failure)));
   }
@@ -206,6 +212,8 @@ public final class Inbox implements AutoCloseable {
     } else if (failure.code() == ErrorCode.CONCURRENT_CHANGE) {
       file.foundCut = file.state;
       lookAgain(file, settings.inboxSettle());
+    } else if (failure.code() == ErrorCode.UNKNOWN_TABLE) {
+      forget(file, Duration.ZERO);
     } else if (failure.code() == ErrorCode.INVALID_NAME) {
       giveUp(file, failure.getMessage());
     } else if (failure.code() != ErrorCode.SHUTTING_DOWN) {

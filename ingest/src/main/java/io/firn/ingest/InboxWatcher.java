@@ -22,7 +22,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,13 +29,6 @@ import org.slf4j.LoggerFactory;
 /** Finds inbox files that may be new or changed: from the system's events, and by listing. */
 final class InboxWatcher implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(InboxWatcher.class);
-
-  /**
-   * Hidden files, markers of other tools, and names under which files are written to be renamed.
-   */
-  private static final Pattern NOT_DATA =
-      Pattern.compile(
-          "(?is)\\..*|_SUCCESS|_temporary|_(started|committed)_\\d+|__MACOSX|thumbs\\.db|desktop\\.ini|.*(~|\\.(tmp|temp|swp|part|partial|filepart|crdownload|_COPYING_))");
 
   /** Listing may take at most this share of the time. */
   private static final int REST_PER_LISTING = 20;
@@ -119,7 +111,7 @@ final class InboxWatcher implements AutoCloseable {
   }
 
   private boolean isData(Path path) {
-    return path.equals(root) || !NOT_DATA.matcher(String.valueOf(path.getFileName())).matches();
+    return path.equals(root) || !NotData.matches(String.valueOf(path.getFileName()));
   }
 
   private void walk(Path folder) {

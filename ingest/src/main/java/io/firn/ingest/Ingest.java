@@ -1,40 +1,41 @@
 package io.firn.ingest;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.firn.catalog.Catalog;
+import io.firn.catalog.Ledger;
+import io.firn.catalog.Table;
 import io.firn.config.Settings;
-import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.RowShaper;
 import io.firn.core.TableName;
 import io.firn.reader.StoredRecords;
 import io.firn.storage.ObjectStore;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Loads files and requests: small ones in groups, and each large one on every core. */
 public final class Ingest implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Ingest.class);
+
   private static final int LARGE_FILES_AT_ONCE = 4;
   private static final int STREAMS_AT_ONCE = 16;
   private static final Duration STOP_TIME = Duration.ofSeconds(10);
@@ -47,16 +48,29 @@ public final class Ingest implements AutoCloseable {
   private final ExecutorService workers;
   private final ExecutorService largeFiles = pool("firn-file", LARGE_FILES_AT_ONCE);
   private final ExecutorService streams = pool("firn-stream", STREAMS_AT_ONCE);
+  private final ExecutorService committers = Executors.newCachedThreadPool(threads("firn-commit"));
   private final Lanes lanes;
   private final Map<Claim, CompletableFuture<LoadResult>> lastByClaim = new ConcurrentHashMap<>();
   private final Set<Job> unanswered = ConcurrentHashMap.newKeySet();
 
+  /** For inferred tables only. */
   public Ingest(
       Settings settings,
       Catalog catalog,
       ObjectStore store,
       StoredRecords storedRecords,
       Clock clock) {
+    this(settings, catalog, store, storedRecords, clock, table -> Optional.empty());
+  }
+
+  /** {@code shapers} fit the records of the inbox and of HTTP to a declared table's columns. */
+  public Ingest(
+      Settings settings,
+      Catalog catalog,
+      ObjectStore store,
+      StoredRecords storedRecords,
+      Clock clock,
+      Function<Table, Optional<RowShaper>> shapers) {
     services =
         new Services(
             settings,
@@ -67,6 +81,7 @@ public final class Ingest implements AutoCloseable {
             new RootAllocator(),
             new SegmentMemory(settings.ingest()),
             new Registries(catalog, settings.inference()),
+            shapers,
             new AtomicBoolean());
     groups = pool("firn-group", settings.ingest().threads());
     workers = pool("firn-shred", settings.ingest().threads());
@@ -85,6 +100,11 @@ public final class Ingest implements AutoCloseable {
     }
   }
 
+  /** Never blocks. Small files that wait at the same time share a partition and a commit. */
+  public CompletableFuture<LoadResult> load(Destination destination, StagedFile file) {
+    return load(FileInput.ofStage(file, destination));
+  }
+
   CompletableFuture<LoadResult> load(Input input) {
     Job job = new Job(input, new CompletableFuture<>());
     CompletableFuture<LoadResult> reply = new CompletableFuture<>();
@@ -101,7 +121,7 @@ public final class Ingest implements AutoCloseable {
           if (failure == null) {
             reply.complete(result);
           } else {
-            reply.completeExceptionally(explained(input, failure));
+            reply.completeExceptionally(Failures.explained(input.table(), failure));
           }
         });
     if (earlier == null) {
@@ -110,6 +130,44 @@ public final class Ingest implements AutoCloseable {
       onAnswer(earlier, (result, failure) -> start(job));
     }
     return reply;
+  }
+
+  /** The files that a load would have to read: those that the ledger does not have as they are. */
+  public <T extends StagedFile> List<T> changed(Destination destination, List<T> files) {
+    Recipe recipe = Recipe.forStage(destination, 0);
+    Map<String, Ledger.FileEntry> entries =
+        services
+            .catalog()
+            .ledger()
+            .files(destination.table(), files.stream().map(StagedFile::url).toList());
+    return files.stream()
+        .filter(
+            file ->
+                !recipe.isSettled(
+                    file.stamp(),
+                    entries.getOrDefault(file.url(), Ledger.FileEntry.UNSEEN),
+                    services.settings().limits()))
+        .toList();
+  }
+
+  /** Loads the files in one commit, on this thread. If one fails, nothing is loaded. */
+  public List<LoadResult> loadTogether(
+      Destination destination, List<? extends StagedFile> files, BooleanSupplier cancelled) {
+    try (AtomicLoad load = new AtomicLoad(services, workers, destination.table())) {
+      return load.load(
+          files.stream().map(file -> FileInput.ofStage(file, destination)).toList(), cancelled);
+    } catch (RuntimeException e) {
+      throw Failures.explained(destination.table().name(), e);
+    }
+  }
+
+  public MessageWriter messageWriter(Destination destination) {
+    // Small batches must not queue behind the segments of large files.
+    return new MessageWriter(
+        services,
+        destination,
+        bytes -> SmallRead.suits(bytes, services.settings().ingest()) ? groups : workers,
+        committers);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // the actions throw nothing
@@ -128,36 +186,42 @@ public final class Ingest implements AutoCloseable {
   private void start(Job job) {
     try {
       services.checkRunning();
-      if (job.input().isRemote()
-          || job.estimatedBytes() > GroupLoader.largestInput(services.settings().ingest())) {
-        loadLarge(job);
-      } else {
+      if (SmallRead.suits(job.input(), services.settings().ingest())) {
         lanes.add(job);
+      } else {
+        loadLarge(job);
       }
-    } catch (FirnException | RejectedExecutionException e) {
-      job.reply().completeExceptionally(Services.shuttingDown());
+    } catch (RuntimeException e) {
+      job.reply().completeExceptionally(e);
     }
   }
 
   private void loadLarge(Job job) {
-    (job.input().isRemote() ? streams : largeFiles)
-        .execute(() -> ParallelLoad.run(services, workers, job));
+    (job.input().isRemote() ? streams : largeFiles).execute(() -> loadAlone(job));
   }
 
-  private static FirnException explained(Input input, Throwable failure) {
-    if (failure instanceof FirnException known) {
-      return known;
+  private void loadAlone(Job job) {
+    try {
+      commitAlone(job.input(), Job.table(List.of(job), services.catalog().tables()))
+          .answer(job.reply());
+    } catch (RuntimeException | Error e) {
+      job.reply().completeExceptionally(e);
     }
-    if (failure instanceof Input.Interrupted interrupted) {
-      String message =
-          "The input broke off ("
-              + requireNonNull(interrupted.getCause()).getMessage()
-              + "); nothing was loaded";
-      return new FirnException(ErrorCode.BAD_REQUEST, message, failure);
+  }
+
+  private Conclusion commitAlone(Input input, Table table) {
+    try (Transaction transaction = new Transaction(services, table)) {
+      Loading loading =
+          new Loading(
+              services,
+              transaction,
+              input,
+              services.ledgerEntries(table, List.of(input)).apply(input));
+      Conclusion conclusion =
+          SegmentPipeline.run(services, workers, transaction, loading, services::checkRunning);
+      transaction.commit(List.of(conclusion), conclusion.keepsRows());
+      return conclusion;
     }
-    LOG.error("A load into table {} failed", input.table(), failure);
-    return new FirnException(
-        ErrorCode.INTERNAL, "The load failed; the server's log has the cause", failure);
   }
 
   static ExecutorService pool(String name, int threads) {
@@ -181,6 +245,6 @@ public final class Ingest implements AutoCloseable {
         .orTimeout(STOP_TIME.toSeconds(), TimeUnit.SECONDS)
         .exceptionally(failure -> null)
         .join();
-    Stream.of(groups, largeFiles, streams, workers).forEach(ExecutorService::shutdown);
+    Stream.of(groups, largeFiles, streams, workers, committers).forEach(ExecutorService::shutdown);
   }
 }

@@ -1,11 +1,11 @@
 package io.firn.ingest;
 
+import io.firn.catalog.Table;
 import io.firn.core.TableName;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -24,13 +24,22 @@ interface Input extends AutoCloseable {
 
   Upload.Identity identity();
 
-  /** {@link LoadOptions} that override the table's. */
-  Map<String, String> options();
+  Recipe recipe(Services services, Table table);
 
   FormatHint hint();
 
   /** The size as stored or sent, if known. */
   OptionalLong length();
+
+  /** The size after decompression, as well as can be told without reading. */
+  default long estimatedBytes() {
+    return length().orElse(Integer.MAX_VALUE)
+        * (hint().compressed() ? Reading.USUAL_COMPRESSION : 1);
+  }
+
+  default Optional<String> url() {
+    return identity() instanceof Upload.File file ? Optional.of(file.url()) : Optional.empty();
+  }
 
   /** The most bytes that may come out of it. */
   long decodedLimit();

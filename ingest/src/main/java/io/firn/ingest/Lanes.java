@@ -42,7 +42,7 @@ final class Lanes {
     TableName table = job.input().table().folded();
     Lane lane = lanes.computeIfAbsent(table, name -> new Lane());
     lane.jobs.add(job);
-    lane.bytes += job.estimatedBytes();
+    lane.bytes += job.input().estimatedBytes();
     staff(table, lane);
   }
 
@@ -75,7 +75,7 @@ final class Lanes {
     List<Job> group = new ArrayList<>();
     while (!lane.jobs.isEmpty() && lane.bytes > bytesAfter && group.size() < MAX_GROUP_JOBS) {
       Job job = lane.jobs.remove();
-      lane.bytes -= job.estimatedBytes();
+      lane.bytes -= job.input().estimatedBytes();
       group.add(job);
     }
     return group;
@@ -84,7 +84,7 @@ final class Lanes {
   private synchronized void finish(TableName table, Lane lane, List<Job> leftOver) {
     for (Job job : Lists.reverse(leftOver)) {
       lane.jobs.addFirst(job);
-      lane.bytes += job.estimatedBytes();
+      lane.bytes += job.input().estimatedBytes();
     }
     lane.threads--;
     staff(table, lane);

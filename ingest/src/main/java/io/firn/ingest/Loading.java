@@ -9,7 +9,7 @@ import io.firn.catalog.Progress;
 import io.firn.catalog.Table;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
-import io.firn.core.LoadOptions;
+import io.firn.core.OnError;
 import io.firn.core.RowOrigin;
 import io.firn.typeinfer.BatchBuilder;
 import io.firn.typeinfer.Decoding;
@@ -19,14 +19,8 @@ import io.firn.typeinfer.json.Segmenter;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One attempt to load one input: from the ledger's verdict, through its segments, to its end. */
 final class Loading {
@@ -35,47 +29,35 @@ final class Loading {
     void readAll(Reading reading) throws IOException;
   }
 
-  private static final Logger LOG = LoggerFactory.getLogger(Loading.class);
-
   private final Services services;
   private final Table table;
   private final Input input;
   private final FileEntry entry;
-  private final LoadOptions options;
+  private final Recipe recipe;
   private final RowOrigin origin;
   private final Tally tally;
   private Plan.Read read = Plan.Read.all(Load.Change.NEW);
 
-  Loading(Services services, Table table, Input input, FileEntry entry, long loadId) {
+  Loading(Services services, Transaction transaction, Input input, FileEntry entry) {
     this.services = services;
-    this.table = table;
+    this.table = transaction.table();
     this.input = input;
     this.entry = entry;
-    options = LoadOptions.parse(List.of(table.fileFormat(), input.options()));
+    recipe = input.recipe(services, table);
     String fileName = input.identity() instanceof Upload.File file ? file.name() : null;
+    // Listings bring the same settled files again and again, and should use up no ids.
     origin =
-        new RowOrigin(
-            loadId, ChronoUnit.MICROS.between(Instant.EPOCH, services.clock().instant()), fileName);
-    LoadOptions.OnError usual =
-        fileName == null ? LoadOptions.OnError.CONTINUE : LoadOptions.OnError.SKIP_FILE;
-    boolean failsWhole = options.onError().orElse(usual) == LoadOptions.OnError.SKIP_FILE;
-    tally = new Tally(failsWhole, services.catalog().writes().newRejectCollector(table));
+        services.origin(isSettled() ? 0 : services.catalog().writes().nextLoadIds(1), fileName);
+    tally =
+        transaction.newTally(
+            recipe
+                .options()
+                .onError()
+                .orElse(fileName == null ? OnError.CONTINUE : OnError.SKIP_FILE));
   }
 
-  /** Whether the ledger shows, without reading the input, that there is nothing to do. */
-  static boolean isUnchanged(Services services, Table table, Input input, FileEntry entry) {
-    return !input.stamp().isEmpty()
-        && (entry.stamp().equals(input.stamp())
-            || entry.stamp().equals(failureStamp(services, table, input)));
-  }
-
-  /** A file that failed is tried again when it changes, and when the rules that it broke do. */
-  private static String failureStamp(Services services, Table table, Input input) {
-    return input.stamp()
-        + " "
-        + new TreeMap<>(table.fileFormat())
-        + " "
-        + services.settings().limits();
+  private boolean isSettled() {
+    return recipe.isSettled(input.stamp(), entry, services.settings().limits());
   }
 
   RowOrigin origin() {
@@ -89,11 +71,14 @@ final class Loading {
 
   /** Bad content is a conclusion. Anything thrown means that the attempt says nothing. */
   Conclusion run(Segmenter.Buffers buffers, Driver driver) {
+    if (isSettled()) {
+      return Conclusion.SETTLED;
+    }
     Reading.Opener opener =
-        () -> new Reading(input, options, services.settings().limits(), buffers);
+        () -> new Reading(input, recipe.options(), services.settings().limits(), buffers);
     try {
       refuseOtherFormats();
-      Plan plan = plan(new Planner(services, table, input, opener));
+      Plan plan = plan(new Planner(services, table, input, opener, recipe, origin));
       if (plan instanceof Plan.Answered answered) {
         return Conclusion.withoutLoad(Optional.empty(), answered.result());
       }
@@ -135,26 +120,18 @@ final class Loading {
     int firstRow = builder.rows();
     boolean fingerprinted =
         !(input.identity() instanceof Upload.Rows rows) || rows.idempotencyKey().isPresent();
-    SegmentScan scan =
-        new SegmentScan(
-            tally, read.fromOffset(), fingerprinted, builder.readerFor(origin), awaitTurn);
+    SegmentScan scan = new SegmentScan(segment, tally, read.fromOffset(), fingerprinted, awaitTurn);
+    scan.readInto(builder, recipe, origin);
     long records = RecordScanner.scan(segment, services.settings().limits(), input.mayGrow(), scan);
-    builder.renumber(firstRow, scan.finish(segment, records, builder.rows() - firstRow));
+    scan.finish();
+    builder.renumber(firstRow, tally.records());
+    tally.addSegment(segment, records, builder.rows() - firstRow, scan.content(), scan.endsCut());
     return !tally.isDoomed();
-  }
-
-  /** Removes what an attempt that was certainly not committed has stored. */
-  void abandon() {
-    try {
-      tally.discardRejects();
-    } catch (FirnException e) {
-      LOG.warn("Left unused rejects of table {} for collection: {}", table.name(), e.getMessage());
-    }
   }
 
   private void refuseOtherFormats() {
     Optional<String> format = input.hint().unsupported();
-    if (format.isPresent() && options.format().isEmpty()) {
+    if (format.isPresent() && recipe.options().format().isEmpty()) {
       throw new FirnException(
           ErrorCode.UNSUPPORTED_FORMAT,
           "The input is marked as "
@@ -166,7 +143,7 @@ final class Loading {
   private Plan plan(Planner planner) throws IOException {
     return input.identity() instanceof Upload.Rows rows
         ? planner.forRows(rows.idempotencyKey())
-        : planner.forFile(entry, options);
+        : planner.forFile(entry);
   }
 
   private static FirnException unreadable(IOException failure) {
@@ -187,6 +164,7 @@ final class Loading {
         tally.finish(
             origin,
             read.change(),
+            recipe.staged(),
             services.clock().instant(),
             failure.map(FirnException::getMessage));
     LoadResult result = LoadResult.of(finished.load(), tally.firstRejects());
@@ -214,7 +192,8 @@ final class Loading {
                     content.records(),
                     content.value(),
                     content.firstRecordHash()));
-    String stamp = failed ? failureStamp(services, table, input) : input.stamp();
+    String stamp =
+        failed ? recipe.failureStamp(input.stamp(), services.settings().limits()) : input.stamp();
     return new Conclusion(Optional.of(finished), fileSeen(stamp, loaded), result, Optional.empty());
   }
 

@@ -14,6 +14,7 @@ import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.FixedColumn;
 import io.firn.core.LoadOptions;
+import io.firn.core.RowOrigin;
 import io.firn.core.ZoneMap;
 import java.io.IOException;
 import java.util.Comparator;
@@ -33,8 +34,18 @@ final class Planner {
   private final Table table;
   private final Input input;
   private final Reading.Opener opener;
+  private final Recipe recipe;
+  private final RowOrigin origin;
 
-  Planner(Services services, Table table, Input input, Reading.Opener opener) {
+  Planner(
+      Services services,
+      Table table,
+      Input input,
+      Reading.Opener opener,
+      Recipe recipe,
+      RowOrigin origin) {
+    this.recipe = recipe;
+    this.origin = origin;
     this.services = services;
     this.table = table;
     this.input = input;
@@ -48,10 +59,7 @@ final class Planner {
       return Plan.Read.all(Load.Change.NEW);
     }
     Ledger.Answer answer = earlier.get();
-    if (!Survey.of(opener, false, List.of(), services)
-        .fingerprint()
-        .bodyHash()
-        .equals(answer.bodyHash())) {
+    if (!survey(List.of(), Optional.empty()).fingerprint().bodyHash().equals(answer.bodyHash())) {
       throw new FirnException(
           ErrorCode.IDEMPOTENCY_CONFLICT,
           "This Idempotency-Key was used for other records in table "
@@ -61,7 +69,12 @@ final class Planner {
     return new Plan.Answered(LoadResult.of(answer.load(), answer.firstRejects()));
   }
 
-  Plan forFile(FileEntry entry, LoadOptions options) throws IOException {
+  private Survey survey(List<Long> counts, Optional<Recipe> shapedBy) throws IOException {
+    return new Survey(counts, shapedBy, origin).run(opener, input.mayGrow(), services);
+  }
+
+  Plan forFile(FileEntry entry) throws IOException {
+    LoadOptions options = recipe.options();
     List<LoadedContent> contents = entry.contents();
     if (contents.isEmpty()) {
       return Plan.Read.all(Load.Change.NEW);
@@ -71,11 +84,7 @@ final class Planner {
     }
     input.keepForRereading();
     Survey survey =
-        Survey.of(
-            opener,
-            input.mayGrow(),
-            contents.stream().map(LoadedContent::records).toList(),
-            services);
+        survey(contents.stream().map(LoadedContent::records).toList(), Optional.empty());
     long records = survey.fingerprint().records();
     Optional<LoadedContent> longestStart =
         contents.stream()
@@ -99,7 +108,8 @@ final class Planner {
   /**
    * No hash of a whole can vouch for each of its beginnings, so these are compared with the rows.
    */
-  private boolean isStartOfLoadedContent(Survey survey, List<LoadedContent> contents) {
+  private boolean isStartOfLoadedContent(Survey survey, List<LoadedContent> contents)
+      throws IOException {
     Fingerprint seen = survey.fingerprint();
     if (seen.records() == 0) {
       return !survey.cut();
@@ -107,14 +117,19 @@ final class Planner {
     Map<Long, LoadedContent> byLoad = Maps.uniqueIndex(contents, LoadedContent::loadId);
     Set<Long> continued = new HashSet<>();
     contents.forEach(content -> content.continuesLoadId().ifPresent(continued::add));
-    return contents.stream()
-        .filter(content -> !continued.contains(content.loadId()))
-        .filter(
-            content ->
-                content.records() > seen.records()
-                    && content.firstRecordHash() == seen.firstRecordHash())
-        .anyMatch(
-            content -> storedRowSum(lineage(content, byLoad), seen.records()) == survey.rowSum());
+    List<LoadedContent> longer =
+        contents.stream()
+            .filter(content -> !continued.contains(content.loadId()))
+            .filter(
+                content ->
+                    content.records() > seen.records()
+                        && content.firstRecordHash() == seen.firstRecordHash())
+            .toList();
+    long rowSum =
+        (recipe.shapes() && !longer.isEmpty() ? survey(List.of(), Optional.of(recipe)) : survey)
+            .rowSum();
+    return longer.stream()
+        .anyMatch(content -> storedRowSum(lineage(content, byLoad), seen.records()) == rowSum);
   }
 
   /** The loads that together brought this content. */

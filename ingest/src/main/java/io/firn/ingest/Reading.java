@@ -39,7 +39,7 @@ final class Reading implements AutoCloseable {
 
     stored = BoundedInputStream.builder().setInputStream(opened).get();
     try {
-      text = limited(Decoding.toUtf8(stored, options.encoding()), input.decodedLimit());
+      text = limited(Decoding.toUtf8(stored, options), input.decodedLimit());
     } catch (IOException | RuntimeException e) {
       IOUtils.closeQuietly(opened);
       throw e;

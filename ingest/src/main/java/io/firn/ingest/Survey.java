@@ -2,21 +2,26 @@ package io.firn.ingest;
 
 import io.firn.catalog.LoadedContent;
 import io.firn.core.Reject;
+import io.firn.core.RowOrigin;
+import io.firn.core.RowShaper;
 import io.firn.typeinfer.RecordChecker;
 import io.firn.typeinfer.json.RecordReader;
 import io.firn.typeinfer.json.RecordScanner;
 import io.firn.typeinfer.json.Segment;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** A pass over an input that loads nothing, to compare its records with what was loaded before. */
-final class Survey implements RecordScanner.Listener {
+final class Survey implements RecordScanner.Listener, ShapingReader.Results {
   /** The state after some number of records. */
   record Mark(long fingerprint, long endOffset) {}
 
@@ -24,28 +29,38 @@ final class Survey implements RecordScanner.Listener {
   private final Fingerprint fingerprint = new Fingerprint();
   private final Deque<Long> awaitedCounts;
   private final Map<Long, Mark> marks = new HashMap<>();
+  private final @Nullable ShapingReader shaping;
   private long rowSum;
   private boolean cut;
 
-  private Survey(Collection<Long> counts) {
+  /**
+   * Prepares a survey that notes where it is after each of {@code counts} records.
+   *
+   * @param shapedBy the recipe, if {@link #rowSum} must go through it
+   */
+  Survey(Collection<Long> counts, Optional<Recipe> shapedBy, RowOrigin origin) {
     awaitedCounts = new ArrayDeque<>(new TreeSet<>(counts));
+    shaping = shapedBy.isPresent() ? new ShapingReader(shapedBy.get(), origin, this) : null;
   }
 
-  /** Reads the whole input, and notes where it is after each of {@code counts} records. */
-  static Survey of(
-      Reading.Opener opener, boolean mayGrow, Collection<Long> counts, Services services)
-      throws IOException {
-    Survey survey = new Survey(counts);
+  /** Reads the whole input. */
+  Survey run(Reading.Opener opener, boolean mayGrow, Services services) throws IOException {
     try (Reading reading = opener.open()) {
       Segment segment;
       do {
         services.checkRunning();
         segment = reading.nextSmall();
-        RecordScanner.scan(segment, services.settings().limits(), mayGrow, survey);
+        if (shaping != null) {
+          shaping.numberAfter(fingerprint.records());
+        }
+        RecordScanner.scan(segment, services.settings().limits(), mayGrow, this);
+        if (shaping != null) {
+          shaping.flush();
+        }
         services.memory().recycle(segment);
       } while (!segment.last());
     }
-    return survey;
+    return this;
   }
 
   Fingerprint fingerprint() {
@@ -60,7 +75,7 @@ final class Survey implements RecordScanner.Listener {
         : OptionalLong.empty();
   }
 
-  /** The sum of {@link Fingerprint#numbered} over the well-formed records. */
+  /** The sum of {@link Fingerprint#numbered} over the rows that the records would give. */
   long rowSum() {
     return rowSum;
   }
@@ -71,14 +86,14 @@ final class Survey implements RecordScanner.Listener {
 
   @Override
   public RecordReader readerAt(long offset) {
-    return checker;
+    return shaping != null ? shaping : checker;
   }
 
   @Override
   public void counted(byte[] text, int start, int end, long endOffset, boolean wellFormed) {
     long hash = Fingerprint.hash(text, start, end);
     fingerprint.add(hash);
-    rowSum += wellFormed ? Fingerprint.numbered(hash, fingerprint.records()) : 0;
+    rowSum += wellFormed && shaping == null ? Fingerprint.numbered(hash, fingerprint.records()) : 0;
     Long awaited = awaitedCounts.peek();
     if (awaited != null && awaited == fingerprint.records()) {
       marks.put(awaitedCounts.remove(), new Mark(fingerprint.value(), endOffset));
@@ -90,4 +105,15 @@ final class Survey implements RecordScanner.Listener {
     cut |= isCut;
     return true;
   }
+
+  @Override
+  public void row(RowShaper.Source source, ByteBuffer json) {
+    int start = json.arrayOffset() + json.position();
+    rowSum +=
+        Fingerprint.numbered(
+            Fingerprint.hash(json.array(), start, start + json.remaining()), source.number());
+  }
+
+  @Override
+  public void failed(RowShaper.Source source, ByteBuffer original, String error) {}
 }

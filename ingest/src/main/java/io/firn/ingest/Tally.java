@@ -3,6 +3,7 @@ package io.firn.ingest;
 import io.firn.catalog.Commit;
 import io.firn.catalog.Load;
 import io.firn.catalog.RejectCollector;
+import io.firn.core.OnError;
 import io.firn.core.Reject;
 import io.firn.core.RowOrigin;
 import io.firn.typeinfer.json.Layout;
@@ -11,13 +12,15 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The running totals and rejects of one load. Segments add to it one at a time, in order. */
 final class Tally {
   /** A file that fails whole is read only until it has shown this many bad records. */
   static final int MAX_REJECTS_OF_FAILED_FILE = 1000;
 
-  private final boolean failsWhole;
+  private final OnError onError;
   private final RejectCollector collector;
   private final Fingerprint fingerprint = new Fingerprint();
   private final List<Reject> firstRejects = new ArrayList<>();
@@ -25,13 +28,14 @@ final class Tally {
   private long rows;
   private long bytes;
   private boolean cut;
+  private Commit.@Nullable FinishedLoad finished;
   private Optional<String> recordPath = Optional.empty();
 
   // Segments that are still being scanned look at this to save themselves work.
   private volatile long rejects;
 
-  Tally(boolean failsWhole, RejectCollector collector) {
-    this.failsWhole = failsWhole;
+  Tally(OnError onError, RejectCollector collector) {
+    this.onError = onError;
     this.collector = collector;
   }
 
@@ -52,9 +56,7 @@ final class Tally {
       long segmentRows,
       Fingerprint content,
       boolean endsCut) {
-    records += segmentRecords;
-    rows += segmentRows;
-    bytes += segment.length();
+    add(segmentRecords, segmentRows, segment.length());
     cut |= endsCut;
     fingerprint.addAll(content);
     if (segment.layout() instanceof Layout.Envelope envelope) {
@@ -62,17 +64,23 @@ final class Tally {
     }
   }
 
-  boolean failsWhole() {
-    return failsWhole;
+  void add(long moreRecords, long moreRows, long moreBytes) {
+    records += moreRecords;
+    rows += moreRows;
+    bytes += moreBytes;
+  }
+
+  long errorLimit() {
+    return onError.errorLimit();
   }
 
   /** Whether no row of this load will be kept. */
   boolean isDoomed() {
-    return failsWhole && rejects > 0;
+    return rejects >= onError.errorLimit();
   }
 
   boolean hasSeenEnough() {
-    return failsWhole && rejects >= MAX_REJECTS_OF_FAILED_FILE;
+    return isDoomed() && rejects >= MAX_REJECTS_OF_FAILED_FILE;
   }
 
   long records() {
@@ -97,8 +105,13 @@ final class Tally {
    * @param failure why the input could not be read to its end, if so
    */
   Commit.FinishedLoad finish(
-      RowOrigin origin, Load.Change change, Instant now, Optional<String> failure) {
-    boolean failed = failure.isPresent() || isDoomed() || (rejects > 0 && rows == 0);
+      RowOrigin origin,
+      Load.Change change,
+      Optional<Load.Staged> staged,
+      Instant now,
+      Optional<String> failure) {
+    boolean failed =
+        failure.isPresent() || onError.fails(rejects, rows + rejects) || (rejects > 0 && rows == 0);
     Load.Status status =
         failed
             ? Load.Status.LOAD_FAILED
@@ -116,11 +129,15 @@ final class Tally {
             rejects,
             firstError,
             recordPath,
-            Optional.empty());
-    return new Commit.FinishedLoad(load, collector.finish());
+            staged);
+    finished = new Commit.FinishedLoad(load, collector.finish());
+    return finished;
   }
 
-  void discardRejects() {
-    collector.discard();
+  /** Deletes the stored rejects, unless they are those of a committed load. */
+  void discardUnless(Set<Long> committedLoadIds) {
+    if (finished == null || !committedLoadIds.contains(finished.load().origin().loadId())) {
+      collector.discard();
+    }
   }
 }

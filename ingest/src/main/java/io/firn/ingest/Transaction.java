@@ -9,6 +9,9 @@ import io.firn.catalog.Table;
 import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.OnError;
+import io.firn.core.RowOrigin;
+import io.firn.core.TableName;
 import io.firn.typeinfer.Batch;
 import io.firn.typeinfer.BatchBuilder;
 import io.firn.typeinfer.PathRegistry;
@@ -18,8 +21,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,7 +44,9 @@ final class Transaction implements AutoCloseable {
   private final PathRegistry registry;
   private final PartitionWriter writer;
   private final Map<Integer, Long> firstLoadByField = new ConcurrentHashMap<>();
-  private final List<Conclusion> conclusions = new ArrayList<>();
+  private final List<Tally> tallies = new ArrayList<>();
+  private final List<Long> begunLoadIds = new ArrayList<>();
+  private Set<Long> submittedLoadIds = Set.of();
   private volatile boolean uncommittedPaths;
   private boolean mayBeCommitted;
 
@@ -60,6 +67,22 @@ final class Transaction implements AutoCloseable {
             new PartitionWriter.Sizes(settings.partitionBytes(), inlineBytes),
             services.allocator());
     registry = services.registries().acquire(table);
+  }
+
+  Table table() {
+    return table;
+  }
+
+  Tally newTally(OnError onError) {
+    Tally tally = new Tally(onError, services.catalog().writes().newRejectCollector(table));
+    tallies.add(tally);
+    return tally;
+  }
+
+  /** Shows a load as in progress. */
+  void begin(RowOrigin origin) {
+    begunLoadIds.add(origin.loadId());
+    services.catalog().writes().beginLoad(table, origin);
   }
 
   BatchBuilder newBatch(long expectedBytes) {
@@ -93,12 +116,19 @@ final class Transaction implements AutoCloseable {
     }
   }
 
-  void add(Conclusion conclusion) {
-    conclusions.add(conclusion);
+  void append(BatchBuilder builder, boolean whole) {
+    if (builder.rows() > 0) {
+      append(encode(finish(builder), whole));
+    }
+  }
+
+  /** Makes the rows durable ahead of the commit. */
+  void store() {
+    writer.finish();
   }
 
   /** Commits the loads, with the rows unless {@code withRows} is false. */
-  void commit(boolean withRows) {
+  void commit(List<Conclusion> conclusions, boolean withRows) {
     if (!withRows) {
       writer.discard();
     }
@@ -114,10 +144,15 @@ final class Transaction implements AutoCloseable {
       return;
     }
     mayBeCommitted = true;
+    submittedLoadIds =
+        commit.loads().stream()
+            .map(each -> each.load().origin().loadId())
+            .collect(Collectors.toSet());
     CommitOutcome outcome =
         Failsafe.with(UNTIL_KNOWN).get(() -> services.catalog().writes().commit(commit));
     if (outcome instanceof CommitOutcome.Refused refused) {
       mayBeCommitted = false;
+      submittedLoadIds = Set.of();
       throw refusal(refused.reason());
     }
     if (outcome instanceof CommitOutcome.Unknown unknown) {
@@ -129,19 +164,23 @@ final class Transaction implements AutoCloseable {
     uncommittedPaths = uncommittedPaths && !withRows;
   }
 
-  /** Whether what was written for this commit must be left in place. */
-  boolean mayBeCommitted() {
-    return mayBeCommitted;
+  private FirnException refusal(CommitOutcome.Reason reason) {
+    return switch (reason) {
+      case TABLE_DROPPED -> tableDropped(table.name());
+      case LEASE_REVOKED ->
+          new FirnException(
+              ErrorCode.CONCURRENT_CHANGE,
+              "This server's lease on the catalog ran out during the load; nothing was loaded");
+      case STALE_PROGRESS, INPUT_GONE ->
+          new FirnException(
+              ErrorCode.CONCURRENT_CHANGE,
+              "Another writer recorded the same file, key or offsets first; nothing was loaded");
+    };
   }
 
-  private FirnException refusal(CommitOutcome.Reason reason) {
-    String cause =
-        switch (reason) {
-          case TABLE_DROPPED -> "Table " + table.name() + " was dropped during the load";
-          case LEASE_REVOKED -> "This server's lease on the catalog ran out during the load";
-          case STALE_PROGRESS, INPUT_GONE -> "Another writer recorded the same file or key first";
-        };
-    return new FirnException(ErrorCode.CONCURRENT_CHANGE, cause + "; nothing was loaded");
+  static FirnException tableDropped(TableName name) {
+    return new FirnException(
+        ErrorCode.UNKNOWN_TABLE, "Table " + name + " was dropped; nothing was loaded");
   }
 
   @Override
@@ -151,8 +190,15 @@ final class Transaction implements AutoCloseable {
       if (!mayBeCommitted) {
         writer.discard();
       }
+      tallies.forEach(tally -> tally.discardUnless(submittedLoadIds));
+      begunLoadIds.stream()
+          .filter(id -> !submittedLoadIds.contains(id))
+          .forEach(services.catalog().writes()::abandonLoad);
     } catch (FirnException e) {
-      LOG.warn("Left unused files of table {} for collection: {}", table.name(), e.getMessage());
+      LOG.warn(
+          "Left the remains of a load into table {} for collection: {}",
+          table.name(),
+          e.getMessage());
     }
   }
 }

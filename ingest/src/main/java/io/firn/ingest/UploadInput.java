@@ -3,6 +3,7 @@ package io.firn.ingest;
 import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
 import com.google.common.base.CharMatcher;
 import com.google.common.net.MediaType;
+import io.firn.catalog.Table;
 import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
@@ -83,8 +84,8 @@ final class UploadInput implements Input {
   }
 
   @Override
-  public Map<String, String> options() {
-    return options;
+  public Recipe recipe(Services services, Table table) {
+    return Recipe.forTable(services, table, options);
   }
 
   @Override
@@ -101,7 +102,9 @@ final class UploadInput implements Input {
 
   @Override
   public long decodedLimit() {
-    return settings.limits().bodyBytes();
+    return upload.identity() instanceof Upload.File
+        ? Long.MAX_VALUE
+        : settings.limits().bodyBytes();
   }
 
   @Override

@@ -276,7 +276,7 @@ class UploadTest {
             Optional.empty(),
             Optional.empty(),
             new Upload.Streamed(body, OptionalLong.empty()));
-    assertThatThrownBy(() -> rig.load(upload)).hasMessageContaining("broke off");
+    assertThatThrownBy(() -> rig.load(upload)).hasMessageContaining("could not be read to its end");
     assertThat(rig.loads()).isEmpty();
     assertThat(rig.store.list("")).isEmpty();
   }

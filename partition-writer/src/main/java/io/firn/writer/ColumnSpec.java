@@ -3,6 +3,7 @@ package io.firn.writer;
 import com.google.common.base.CharMatcher;
 import io.firn.core.FieldKey;
 import io.firn.core.FixedColumn;
+import io.firn.core.MessageColumn;
 import io.firn.core.ValueType;
 import io.firn.typeinfer.column.BytesColumn;
 import org.apache.parquet.format.ConvertedType;
@@ -28,6 +29,10 @@ record ColumnSpec(int fieldId, String name, ValueType type) {
           .negate();
 
   static ColumnSpec of(FixedColumn column) {
+    return new ColumnSpec(column.fieldId(), column.columnName(), column.type());
+  }
+
+  static ColumnSpec of(MessageColumn column) {
     return new ColumnSpec(column.fieldId(), column.columnName(), column.type());
   }
 

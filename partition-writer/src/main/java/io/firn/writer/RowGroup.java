@@ -61,6 +61,7 @@ public final class RowGroup implements AutoCloseable {
       add(encoder.encodeRecords(ColumnSpec.of(FixedColumn.SOURCE), batch.source()));
     }
     add(encoder.encode(ColumnSpec.of(FixedColumn.FILE_ROW_NUMBER), batch.rowNumbers()));
+    batch.messages().forEach((name, column) -> add(encoder.encode(ColumnSpec.of(name), column)));
     List<Batch.OriginRun> runs = batch.origins();
     try (BytesColumn names = new BytesColumn(ValueType.VARCHAR, allocator, 0);
         WordColumn times = new WordColumn(ValueType.TIMESTAMP_TZ, allocator);

@@ -2,12 +2,14 @@ package io.firn.typeinfer;
 
 import com.google.common.collect.Lists;
 import io.firn.core.FieldKey;
+import io.firn.core.MessageColumn;
 import io.firn.core.RowOrigin;
 import io.firn.typeinfer.column.BytesColumn;
 import io.firn.typeinfer.column.Column;
 import io.firn.typeinfer.column.WordColumn;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Finished rows, ready to be encoded. The memory belongs to the {@link BatchBuilder}.
@@ -20,6 +22,7 @@ public record Batch(
     BytesColumn source,
     WordColumn rowNumbers,
     List<OriginRun> origins,
+    Map<MessageColumn, Column> messages,
     List<TypedColumn> typed) {
 
   public record TypedColumn(int fieldId, FieldKey key, Column values) {}

@@ -3,6 +3,7 @@ package io.firn.typeinfer;
 import com.fasterxml.jackson.core.JsonToken;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.MessageMetadata;
 import io.firn.core.RowOrigin;
 import io.firn.core.ValueType;
 import io.firn.typeinfer.column.BytesColumn;
@@ -11,6 +12,7 @@ import io.firn.typeinfer.json.NormalJson;
 import io.firn.typeinfer.json.RecordReader;
 import io.firn.typeinfer.json.SliceParser;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -26,6 +28,7 @@ public final class BatchBuilder implements AutoCloseable {
   private final BytesColumn raw;
   private final BytesColumn source;
   private final WordColumn rowNumbers;
+  private final MessageColumns messages;
   private final List<Batch.OriginRun> origins = new ArrayList<>();
 
   private PathTree tree;
@@ -39,8 +42,8 @@ public final class BatchBuilder implements AutoCloseable {
   public BatchBuilder(PathRegistry registry, BufferAllocator allocator, long expectedBytes) {
     this.registry = registry;
     this.allocator = allocator;
-    // It reads only records that were accepted under the nesting limit of their day.
-    ownParser = new SliceParser(Integer.MAX_VALUE - 1);
+    ownParser = SliceParser.forAcceptedRecords();
+    messages = new MessageColumns(allocator);
     raw = new BytesColumn(ValueType.VARCHAR, allocator, expectedBytes);
     source = new BytesColumn(ValueType.VARCHAR, allocator, 0);
     rowNumbers = new WordColumn(ValueType.BIGINT, allocator);
@@ -56,14 +59,35 @@ public final class BatchBuilder implements AutoCloseable {
     return raw.offset(rows());
   }
 
-  /** Adds a record that was loaded before, given its original text. */
-  public void add(RowOrigin origin, long rowNumber, byte[] originalText) {
+  /** Adds a record that is known to be well-formed, given its original text. */
+  public void add(RowOrigin origin, long rowNumber, byte[] text) {
+    add(origin, rowNumber, text, null);
+  }
+
+  public void add(
+      RowOrigin origin, long rowNumber, byte[] text, @Nullable MessageMetadata message) {
+    add(origin, rowNumber, ByteBuffer.wrap(text), message);
+  }
+
+  public void add(
+      RowOrigin origin, long rowNumber, ByteBuffer text, @Nullable MessageMetadata message) {
     noteOrigin(origin);
+    int start = text.arrayOffset() + text.position();
+    int end = start + text.remaining();
     try {
-      endRow(walk(originalText, rows(), null), originalText, 0, originalText.length, rowNumber);
+      boolean normal =
+          walker.walk(ownParser, ownParser.startValue(text.array(), start, end), rows(), null);
+      endRow(normal, text.array(), start, end, rowNumber);
     } catch (IOException e) {
       throw unreadable(e);
     }
+    if (message != null) {
+      describeLastRow(message);
+    }
+  }
+
+  public void describeLastRow(MessageMetadata message) {
+    messages.add(rows() - 1, message);
   }
 
   /** A reader that adds the records it accepts, with their numbers in the segment. */
@@ -95,6 +119,7 @@ public final class BatchBuilder implements AutoCloseable {
     raw.truncate(firstRow);
     source.truncate(firstRow);
     rowNumbers.truncate(firstRow);
+    messages.truncate(firstRow);
     dropOriginsFrom(firstRow);
   }
 
@@ -115,7 +140,7 @@ public final class BatchBuilder implements AutoCloseable {
       walkAllAgain();
       typed = registry.admit(tree);
     }
-    return new Batch(raw, source, rowNumbers, origins, typed.get());
+    return new Batch(raw, source, rowNumbers, origins, messages.filled(), typed.get());
   }
 
   private void noteOrigin(RowOrigin origin) {
@@ -187,5 +212,6 @@ public final class BatchBuilder implements AutoCloseable {
     raw.close();
     source.close();
     rowNumbers.close();
+    messages.close();
   }
 }

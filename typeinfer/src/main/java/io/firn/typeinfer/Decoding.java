@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.RecyclingBufferPool;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import io.firn.core.LoadOptions;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
-import java.util.Optional;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.compress.compressors.zstandard.ZstdUtils;
 import org.apache.commons.io.ByteOrderMark;
@@ -25,10 +25,9 @@ public final class Decoding {
 
   /**
    * Undoes gzip or zstd, whichever the first bytes announce; all members or frames are read, and a
-   * truncated one is an error. Then applies a byte order mark or else {@code encoding}.
+   * truncated one is an error. Then applies a byte order mark or else the ENCODING option.
    */
-  public static InputStream toUtf8(InputStream stored, Optional<Charset> encoding)
-      throws IOException {
+  public static InputStream toUtf8(InputStream stored, LoadOptions options) throws IOException {
     BOMInputStream text =
         BOMInputStream.builder()
             .setInputStream(decompress(stored))
@@ -40,12 +39,17 @@ public final class Decoding {
                 ByteOrderMark.UTF_32BE)
             .get();
     Charset charset =
-        text.hasBOM() ? Charset.forName(text.getBOMCharsetName()) : encoding.orElse(UTF_8);
-    if (charset.equals(UTF_8)) {
+        text.hasBOM()
+            ? Charset.forName(text.getBOMCharsetName())
+            : options.encoding().orElse(UTF_8);
+    if (charset.equals(UTF_8) && !options.replaceInvalidCharacters()) {
       return text;
     }
     return ReaderInputStream.builder()
-        .setReader(new InputStreamReader(text, charset.newDecoder()))
+        .setReader(
+            options.replaceInvalidCharacters()
+                ? new InputStreamReader(text, charset)
+                : new InputStreamReader(text, charset.newDecoder()))
         .setCharset(UTF_8)
         .get();
   }

@@ -8,10 +8,16 @@ import java.io.IOException;
 /** Reads records exactly as a {@link BatchBuilder} does, and keeps nothing. */
 public final class RecordChecker implements RecordReader {
   private final JsonWalker walker = new JsonWalker(PathTree.untyped());
+  private boolean normal;
+
+  /** Whether the last record would be stored as it is. */
+  public boolean wasNormal() {
+    return normal;
+  }
 
   @Override
   public void read(SliceParser parser, JsonToken first) throws IOException {
-    walker.walk(parser, first, 0, null);
+    normal = walker.walk(parser, first, 0, null);
   }
 
   @Override

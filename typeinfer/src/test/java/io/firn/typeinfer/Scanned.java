@@ -51,7 +51,7 @@ record Scanned(List<String> records, List<Reject> rejects, boolean cut) {
             return rejects.add(reject);
           }
         };
-    try (InputStream text = Decoding.toUtf8(new ByteArrayInputStream(input), options.encoding())) {
+    try (InputStream text = Decoding.toUtf8(new ByteArrayInputStream(input), options)) {
       Segmenter segmenter = new Segmenter(text, options, false, LIMITS, byte[]::new);
       Segment segment;
       do {

@@ -88,6 +88,15 @@ final class ByteSearch {
     return at;
   }
 
+  static int skipByteOrderMark(byte[] text, int at, int end) {
+    boolean found =
+        at + 3 <= end
+            && text[at] == (byte) 0xef
+            && text[at + 1] == (byte) 0xbb
+            && text[at + 2] == (byte) 0xbf;
+    return found ? at + 3 : at;
+  }
+
   /** Skips spaces and tabs, and so stays on the line. */
   static int skipBlanks(byte[] text, int from, int end) {
     int at = from;

@@ -19,7 +19,16 @@ final class Faults {
       Pattern.compile(
           "(?s)( \\(for | \\(start marker|: enable `| \\(enable `| \\(not recognized as| \\(consider enabling).*");
 
+  static final String TRAILING_TEXT = "Unexpected text after the JSON value";
+
   private Faults() {}
+
+  /** The index of the fault in the parser's input. */
+  static int position(JsonProcessingException failure, SliceParser parser) {
+    return failure.getLocation() == null
+        ? parser.position()
+        : (int) failure.getLocation().getByteOffset();
+  }
 
   static String describe(JsonProcessingException failure, Settings.Limits limits) {
     if (failure instanceof StreamConstraintsException) {

@@ -17,7 +17,7 @@ import java.util.Map;
  *
  * @param numberEnds the positions that follow the strings which stand for numbers
  */
-public record NormalJson(ByteBuffer text, BitSet numberEnds) {
+public record NormalJson(ByteBuffer text, BitSet numberEnds, boolean hadRepeatedKey) {
   /** Normalises a record that is known to parse. */
   public static NormalJson of(SliceParser parser, byte[] input, int start, int end)
       throws IOException {
@@ -87,7 +87,7 @@ public record NormalJson(ByteBuffer text, BitSet numberEnds) {
           normal.write(text[at++]);
         }
       }
-      return new NormalJson(ByteBuffer.wrap(normal.toByteArray()), numberEnds);
+      return new NormalJson(ByteBuffer.wrap(normal.toByteArray()), numberEnds, !dropped.isEmpty());
     }
   }
 }

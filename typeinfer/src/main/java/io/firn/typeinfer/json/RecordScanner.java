@@ -8,7 +8,6 @@ import io.firn.config.Settings;
 import io.firn.core.Reject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 
 /** Divides one segment into records and rejects. Every byte but punctuation is in one of them. */
 public final class RecordScanner {
@@ -30,7 +29,6 @@ public final class RecordScanner {
     boolean rejected(Reject reject, long offset, boolean cut);
   }
 
-  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
   private static final byte RECORD_SEPARATOR = 0x1e;
 
   private final Segment segment;
@@ -98,8 +96,8 @@ public final class RecordScanner {
     while (at < end && text[at] != '{') {
       if (ByteSearch.isWhitespace(text[at]) || text[at] == ',' || text[at] == RECORD_SEPARATOR) {
         at++;
-      } else if (Arrays.equals(text, at, Math.min(at + 3, end), BYTE_ORDER_MARK, 0, 3)) {
-        at += BYTE_ORDER_MARK.length; // left where files were joined
+      } else if (ByteSearch.skipByteOrderMark(text, at, end) > at) {
+        at = ByteSearch.skipByteOrderMark(text, at, end); // left where files were joined
       } else {
         break;
       }
@@ -119,8 +117,7 @@ public final class RecordScanner {
     int next = ByteSearch.skipBlanks(text, recordEnd, end);
     if (!mayFollowRecord(start, next)) {
       reader.discard();
-      return reject(
-          start, badRecordEnd(start, next), next, "Unexpected text after the JSON value", false);
+      return reject(start, badRecordEnd(start, next), next, Faults.TRAILING_TEXT, false);
     }
     if (recordEnd == end
         && segment.last()
@@ -152,7 +149,7 @@ public final class RecordScanner {
     return ByteSearch.isOpener(text[start])
         && (endsLine(following)
             || ByteSearch.isOpener(text[following])
-            || text[following] == BYTE_ORDER_MARK[0]);
+            || ByteSearch.skipByteOrderMark(text, following, end) > following);
   }
 
   private boolean endsLine(int at) {
@@ -216,13 +213,12 @@ public final class RecordScanner {
         && ByteSearch.skipWhitespace(text, recordEnd, end) == end) {
       return reject(start, recordEnd, textEnd, "The input ends in the middle of a record", true);
     }
-    long reported =
-        failure.getLocation() == null ? parser.position() : failure.getLocation().getByteOffset();
+    int reported = Faults.position(failure, parser);
     if (reported >= textEnd && !(failure instanceof StreamConstraintsException)) {
       return reject(start, recordEnd, textEnd, "The record is cut off before its end", false);
     }
     return reject(
-        start, recordEnd, (int) Math.max(start, reported), Faults.describe(failure, limits), false);
+        start, recordEnd, Math.max(start, reported), Faults.describe(failure, limits), false);
   }
 
   /** Whether the parser failed for want of more text, as it does on half a {@code true} too. */

@@ -39,6 +39,11 @@ public final class SliceParser extends UTF8StreamJsonParser {
     root = _parsingContext;
   }
 
+  /** For records that met the nesting limit of their day, whatever it was. */
+  public static SliceParser forAcceptedRecords() {
+    return new SliceParser(Integer.MAX_VALUE - 1);
+  }
+
   private static IOContext context(int maxNesting) {
     StreamReadConstraints onlyNesting =
         StreamReadConstraints.builder()

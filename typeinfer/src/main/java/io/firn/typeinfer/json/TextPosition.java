@@ -11,7 +11,7 @@ public record TextPosition(long offset, long line, long column) {
   static final TextPosition START = new TextPosition(0, 1, 1);
 
   /** The place that follows the given text, if the text starts here. */
-  TextPosition after(byte[] text, int from, int end) {
+  public TextPosition after(byte[] text, int from, int end) {
     int newlines = ByteSearch.countNewlines(text, from, end);
     int lineStart = newlines == 0 ? from : end;
     while (lineStart > from && text[lineStart - 1] != '\n') {

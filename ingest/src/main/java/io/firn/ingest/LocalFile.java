@@ -3,9 +3,9 @@ package io.firn.ingest;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Joiner;
+import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
-import io.firn.core.TableName;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,18 +14,17 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 
-/** An inbox file as it was at one look: only that many bytes are read, and only if they stay. */
-final class InboxFile implements Input {
+/** A file as it was at one look: only that many bytes are read, and only if they stay. */
+public final class LocalFile implements StagedFile {
   /** What the file system says about a file. {@code changed} is the last write, move or chmod. */
   record State(long size, Instant modified, Instant changed, String inode, boolean regular) {
     static State of(Path file) throws IOException {
@@ -45,62 +44,54 @@ final class InboxFile implements Input {
   }
 
   private final Path file;
-  private final TableName table;
-  private final Upload.File identity;
+  private final String url;
+  private final String name;
   private final State state;
   private final boolean writerMayReturn;
   private final List<CheckedInputStream> passes = new ArrayList<>();
 
   /**
-   * Describes the file at {@code relative} below the inbox.
+   * Describes a file, given real paths.
    *
    * @param writerMayReturn whether it changed so lately that a cut end means "not finished yet"
    */
-  InboxFile(Path inbox, Path relative, State state, boolean writerMayReturn) {
-    this.file = inbox.resolve(relative);
-    this.table = TableName.parse(relative.getName(0).toString());
-    // Not the absolute path: the data folder may be moved or restored elsewhere.
-    String url = "inbox:/" + Joiner.on('/').join(relative);
-    this.identity =
-        new Upload.File(url, Joiner.on('/').join(relative.subpath(1, relative.getNameCount())));
+  LocalFile(Path inbox, Path file, String name, State state, boolean writerMayReturn) {
+    this.file = file;
+    // In the inbox not the absolute path: the data folder may be moved or restored elsewhere.
+    this.url =
+        file.startsWith(inbox)
+            ? "inbox:/" + Joiner.on('/').join(inbox.relativize(file))
+            : "file://" + file;
+    this.name = name;
     this.state = state;
     this.writerMayReturn = writerMayReturn;
   }
 
-  @Override
-  public TableName table() {
-    return table;
+  /** Looks at the file with this real path. */
+  public static LocalFile look(Settings settings, Path file, String name) throws IOException {
+    State state = State.of(file);
+    boolean recent =
+        Duration.between(state.modified(), Instant.now())
+                .abs()
+                .compareTo(settings.ingest().inboxCutGrace())
+            < 0;
+    Path inbox = Files.exists(settings.inbox()) ? settings.inbox().toRealPath() : settings.inbox();
+    return new LocalFile(inbox, file, name, state, recent);
   }
 
   @Override
-  public Upload.File identity() {
-    return identity;
+  public String url() {
+    return url;
   }
 
   @Override
-  public Map<String, String> options() {
-    // FORCE is for one upload; here it would load a growing file again and again.
-    return Map.of("FORCE", "FALSE");
+  public String name() {
+    return name;
   }
 
   @Override
-  public FormatHint hint() {
-    return FormatHint.ofFileName(identity.name());
-  }
-
-  @Override
-  public OptionalLong length() {
-    return OptionalLong.of(state.size());
-  }
-
-  @Override
-  public long decodedLimit() {
-    return Long.MAX_VALUE;
-  }
-
-  @Override
-  public boolean isRemote() {
-    return false;
+  public long size() {
+    return state.size();
   }
 
   @Override
@@ -113,21 +104,14 @@ final class InboxFile implements Input {
     return state.size() + " " + state.modified() + " " + state.changed() + " " + state.inode();
   }
 
-  /** The files of a dropped table do not bring it back. A new one does. */
   @Override
-  public boolean createsTable(Optional<Instant> droppedAt) {
-    // File times run behind the clock by up to a timer tick.
-    return droppedAt.map(dropped -> state.changed().plusMillis(10).isAfter(dropped)).orElse(true);
-  }
-
-  @Override
-  public InputStream open() {
+  public InputStream open() throws IOException {
     CheckedInputStream pass = openChecked();
     passes.add(pass);
-    return new FetchedStream(pass);
+    return pass;
   }
 
-  private CheckedInputStream openChecked() {
+  private CheckedInputStream openChecked() throws IOException {
     if (!state.regular()) {
       throw new FirnException(
           ErrorCode.UNSUPPORTED_FORMAT,
@@ -141,13 +125,8 @@ final class InboxFile implements Input {
     } catch (AccessDeniedException e) {
       throw new FirnException(
           ErrorCode.UNSUPPORTED_FORMAT, "The server's user has no permission to read the file", e);
-    } catch (IOException e) {
-      throw new Interrupted(e);
     }
   }
-
-  @Override
-  public void keepForRereading() {}
 
   @Override
   public void confirm(boolean cut) {
@@ -157,7 +136,7 @@ final class InboxFile implements Input {
         throw new FirnException(ErrorCode.CONCURRENT_CHANGE, "The file is still being written");
       }
     } catch (IOException e) {
-      throw new Interrupted(e);
+      throw new Input.Interrupted(e);
     }
   }
 
@@ -169,7 +148,4 @@ final class InboxFile implements Input {
               .allMatch(pass -> pass.getChecksum().getValue() == again.getChecksum().getValue());
     }
   }
-
-  @Override
-  public void close() {}
 }

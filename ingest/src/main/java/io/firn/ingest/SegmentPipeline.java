@@ -1,9 +1,6 @@
 package io.firn.ingest;
 
 import com.google.common.base.Throwables;
-import io.firn.catalog.Ledger.FileEntry;
-import io.firn.catalog.Table;
-import io.firn.core.FirnException;
 import io.firn.typeinfer.Batch;
 import io.firn.typeinfer.BatchBuilder;
 import io.firn.typeinfer.json.Segment;
@@ -11,23 +8,18 @@ import io.firn.writer.RowGroup;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Loads one large input in one commit. The calling thread cuts it into segments and writes the
+ * Reads one large input into a transaction. The calling thread cuts it into segments and writes the
  * partitions; workers turn the segments into row groups.
  */
-final class ParallelLoad {
-  private static final Logger LOG = LoggerFactory.getLogger(ParallelLoad.class);
-
+final class SegmentPipeline {
   /** Room for an estimate to be a little low without leaving a sliver for one more segment. */
   private static final double SEGMENT_SLACK = 1.02;
 
@@ -35,90 +27,40 @@ final class ParallelLoad {
 
   private final Services services;
   private final Executor workers;
-  private final Table table;
   private final Loading loading;
   private final Transaction transaction;
   private final SegmentMemory.Share share;
   private final Deque<CompletableFuture<Optional<RowGroup>>> inFlight = new ArrayDeque<>();
   private CompletableFuture<Void> lastTurn = CompletableFuture.completedFuture(null);
-  private boolean begun;
 
-  private ParallelLoad(
+  private SegmentPipeline(
       Services services,
       Executor workers,
-      Table table,
       Loading loading,
       Transaction transaction,
       SegmentMemory.Share share) {
     this.services = services;
     this.workers = workers;
-    this.table = table;
     this.loading = loading;
     this.transaction = transaction;
     this.share = share;
   }
 
-  /** Runs the job to its reply. */
-  static void run(Services services, Executor workers, Job job) {
-    try {
-      Job.table(List.of(job), services.catalog().tables())
-          .flatMap(table -> load(services, workers, table, job))
-          .ifPresentOrElse(
-              conclusion -> conclusion.answer(job.reply()),
-              () -> job.reply().complete(LoadResult.SKIPPED));
-    } catch (RuntimeException | Error e) {
-      job.reply().completeExceptionally(e);
+  /** Runs the load to its conclusion. {@code checkWanted} throws to call it off. */
+  static Conclusion run(
+      Services services,
+      Executor workers,
+      Transaction transaction,
+      Loading loading,
+      Runnable checkWanted) {
+    try (SegmentMemory.Share share = services.memory().share()) {
+      SegmentPipeline pipeline =
+          new SegmentPipeline(services, workers, loading, transaction, share);
+      return loading.run(share, reading -> pipeline.readAll(reading, checkWanted));
     }
   }
 
-  private static Optional<Conclusion> load(
-      Services services, Executor workers, Table table, Job job) {
-    FileEntry entry =
-        job.url()
-            .map(url -> services.catalog().ledger().files(table, List.of(url)).get(url))
-            .orElse(FileEntry.UNSEEN);
-    if (Loading.isUnchanged(services, table, job.input(), entry)) {
-      return Optional.empty();
-    }
-    Loading loading =
-        new Loading(
-            services, table, job.input(), entry, services.catalog().writes().nextLoadIds(1));
-    try (Transaction transaction = new Transaction(services, table);
-        SegmentMemory.Share share = services.memory().share()) {
-      return Optional.of(
-          new ParallelLoad(services, workers, table, loading, transaction, share).commit());
-    }
-  }
-
-  private Conclusion commit() {
-    try {
-      Conclusion conclusion = loading.run(share, this::readAll);
-      transaction.add(conclusion);
-      transaction.commit(conclusion.keepsRows());
-      return conclusion;
-    } catch (RuntimeException e) {
-      abandon();
-      throw e;
-    }
-  }
-
-  private void abandon() {
-    if (!transaction.mayBeCommitted()) {
-      loading.abandon();
-    }
-    try {
-      if (begun) {
-        services.catalog().writes().abandonLoad(loading.origin().loadId());
-      }
-    } catch (FirnException e) {
-      LOG.warn(
-          "Load {} shows as in progress until this server stops: {}",
-          loading.origin().loadId(),
-          e.getMessage());
-    }
-  }
-
-  private void readAll(Reading reading) throws IOException {
+  private void readAll(Reading reading, Runnable checkWanted) throws IOException {
     int threads = services.settings().ingest().threads();
     try {
       int targetBytes = 0;
@@ -128,12 +70,11 @@ final class ParallelLoad {
             count % threads == 0
                 ? segmentSize(reading, threads)
                 : Math.min(targetBytes, share.largestSegment());
-        services.checkRunning();
+        checkWanted.run();
         Segment segment = reading.next(targetBytes);
         submit(segment, count == 0 && segment.last());
-        if (!begun && !segment.last()) {
-          services.catalog().writes().beginLoad(table, loading.origin());
-          begun = true;
+        if (count == 0 && !segment.last()) {
+          transaction.begin(loading.origin());
         }
         more = !segment.last() && loading.wantsMore();
         while (!inFlight.isEmpty()

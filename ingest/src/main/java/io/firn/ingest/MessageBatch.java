@@ -1,0 +1,124 @@
+package io.firn.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.firn.catalog.Commit;
+import io.firn.catalog.Load;
+import io.firn.catalog.Progress;
+import io.firn.core.MessageMetadata;
+import io.firn.core.OnError;
+import io.firn.core.Reject;
+import io.firn.core.RowOrigin;
+import io.firn.core.RowShaper;
+import io.firn.typeinfer.BatchBuilder;
+import io.firn.typeinfer.json.MessageScanner;
+import io.firn.typeinfer.json.RecordReader;
+import io.firn.writer.RowGroup;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Kafka records on their way into one commit with their offsets. */
+final class MessageBatch implements ShapingReader.Results, AutoCloseable {
+  private static final ByteBuffer TOMBSTONE = ByteBuffer.wrap("null".getBytes(UTF_8));
+
+  private final Services services;
+  private final Recipe recipe;
+  private final Transaction transaction;
+  private final RowOrigin origin;
+  private final Tally tally;
+  private final long bytes;
+  private final BatchBuilder builder;
+  private @Nullable RowGroup rowGroup;
+
+  MessageBatch(Services services, Destination destination, long bytes) {
+    this.services = services;
+    this.bytes = bytes;
+    recipe = Recipe.forStage(destination, bytes);
+    origin = services.origin(services.catalog().writes().nextLoadIds(1), null);
+    transaction = new Transaction(services, destination.table());
+    tally = transaction.newTally(OnError.CONTINUE);
+    builder = transaction.newBatch(bytes);
+  }
+
+  /** All the work that needs no turn. */
+  void encode(List<Message> messages) throws IOException {
+    try (builder) {
+      MessageScanner scanner = new MessageScanner(services.settings().limits());
+      ShapingReader shaping = recipe.shapes() ? new ShapingReader(recipe, origin, this) : null;
+      RecordReader reader = shaping != null ? shaping : builder.readerFor(origin);
+      long number = 0;
+      for (Message message : messages) {
+        ByteBuffer value = Objects.requireNonNullElse(message.value(), TOMBSTONE);
+        int start = value.arrayOffset() + value.position();
+        if (shaping != null) {
+          shaping.nextIs(message.metadata());
+        }
+        Reject reject =
+            scanner.scan(value.array(), start, start + value.remaining(), reader, ++number);
+        if (reject != null) {
+          addReject(message.metadata(), reject);
+        } else if (shaping == null) {
+          builder.describeLastRow(message.metadata());
+        }
+      }
+      if (shaping != null) {
+        shaping.flush();
+      }
+      tally.add(number, builder.rows(), bytes);
+      rowGroup = builder.rows() == 0 ? null : transaction.encode(transaction.finish(builder), true);
+    }
+  }
+
+  @Override
+  public void row(RowShaper.Source source, ByteBuffer json) {
+    builder.add(origin, source.number(), json, source.message());
+  }
+
+  @Override
+  public void failed(RowShaper.Source source, ByteBuffer original, String error) {
+    addReject(
+        requireNonNull(source.message()), new Reject(1, 1, error, ShapingReader.text(original)));
+  }
+
+  private void addReject(MessageMetadata message, Reject reject) {
+    String error =
+        "%s (topic %s, partition %d, offset %d)"
+            .formatted(reject.error(), message.topic(), message.partition(), message.offset());
+    tally.addReject(new Reject(reject.line(), reject.column(), error, reject.record()));
+  }
+
+  /** Makes the rows durable, which need not wait for earlier batches either. */
+  void store() {
+    RowGroup encoded = rowGroup;
+    rowGroup = null;
+    if (encoded != null) {
+      transaction.append(encoded);
+    }
+    transaction.store();
+  }
+
+  LoadResult commit(Progress.OffsetsAdvanced offsets) {
+    Commit.FinishedLoad finished =
+        tally.finish(
+            origin, Load.Change.NEW, recipe.staged(), services.clock().instant(), Optional.empty());
+    LoadResult result = LoadResult.of(finished.load(), tally.firstRejects());
+    Optional<Commit.FinishedLoad> load =
+        tally.records() == 0 ? Optional.empty() : Optional.of(finished);
+    transaction.commit(
+        List.of(new Conclusion(load, Optional.of(offsets), result, Optional.empty())), true);
+    return result;
+  }
+
+  @Override
+  public void close() {
+    if (rowGroup != null) {
+      rowGroup.close();
+    }
+    transaction.close();
+  }
+}

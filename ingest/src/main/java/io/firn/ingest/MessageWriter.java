@@ -1,0 +1,87 @@
+package io.firn.ingest;
+
+import io.firn.catalog.Progress;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/**
+ * Writes batches of Kafka records: they are encoded side by side, and committed in order, each with
+ * its offsets. Once one fails, so do all later ones. For one thread, which bounds the batches in
+ * flight.
+ */
+public final class MessageWriter {
+  /** The threads for a batch of so many bytes. */
+  interface Encoders {
+    Executor forBytes(long bytes);
+  }
+
+  private final Services services;
+  private final Destination destination;
+  private final Encoders encoders;
+  private final Executor committers;
+  private CompletableFuture<LoadResult> last =
+      CompletableFuture.completedFuture(LoadResult.SKIPPED);
+
+  MessageWriter(
+      Services services, Destination destination, Encoders encoders, Executor committers) {
+    this.services = services;
+    this.destination = destination;
+    this.encoders = encoders;
+    this.committers = committers;
+  }
+
+  /** Never blocks. An empty list commits only the offsets. A fenced commit is CONCURRENT_CHANGE. */
+  public CompletableFuture<LoadResult> write(
+      List<Message> messages, Progress.OffsetsAdvanced offsets) {
+    long bytes = bytesOf(messages);
+    CompletableFuture<LoadResult> earlier = last;
+    CompletableFuture<LoadResult> reply = new CompletableFuture<>();
+    last = reply;
+    // Each batch in flight has a thread to wait on, so none can keep an earlier one from its own.
+    committers.execute(
+        () -> {
+          try {
+            reply.complete(load(messages, bytes, offsets, earlier));
+          } catch (RuntimeException | Error e) {
+            earlier.exceptionally(failure -> LoadResult.SKIPPED).join();
+            reply.completeExceptionally(Failures.explained(destination.table().name(), e));
+          }
+        });
+    return reply;
+  }
+
+  private LoadResult load(
+      List<Message> messages,
+      long bytes,
+      Progress.OffsetsAdvanced offsets,
+      CompletableFuture<LoadResult> earlier) {
+    services.checkRunning();
+    try (MessageBatch batch = new MessageBatch(services, destination, bytes)) {
+      CompletableFuture.runAsync(() -> encode(batch, messages), encoders.forBytes(bytes)).join();
+      batch.store();
+      earlier.join();
+      return batch.commit(offsets);
+    }
+  }
+
+  private static void encode(MessageBatch batch, List<Message> messages) {
+    try {
+      batch.encode(messages);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static long bytesOf(List<Message> messages) {
+    long bytes = 0;
+    for (Message message : messages) {
+      ByteBuffer value = message.value();
+      bytes += value == null ? 0 : value.remaining();
+    }
+    return bytes;
+  }
+}

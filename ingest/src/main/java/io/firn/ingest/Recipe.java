@@ -1,0 +1,62 @@
+package io.firn.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.firn.catalog.Ledger;
+import io.firn.catalog.Load;
+import io.firn.catalog.Table;
+import io.firn.config.Settings;
+import io.firn.core.LoadOptions;
+import io.firn.core.RowShaper;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * How an input's records become rows of its table.
+ *
+ * @param retriesFailure whether a file that failed is read again even if nothing has changed
+ */
+record Recipe(
+    LoadOptions options,
+    Optional<RowShaper> shaper,
+    Optional<Load.Staged> staged,
+    boolean retriesFailure) {
+  /** For the inbox and HTTP, where the table's own options apply. */
+  static Recipe forTable(Services services, Table table, Map<String, String> overrides) {
+    return new Recipe(
+        LoadOptions.parse(List.of(table.fileFormat(), overrides)),
+        services.shapers().apply(table),
+        Optional.empty(),
+        false);
+  }
+
+  static Recipe forStage(Destination destination, long storedBytes) {
+    return new Recipe(
+        LoadOptions.parse(List.of(destination.options())),
+        destination.shaper(),
+        Optional.of(new Load.Staged(destination.stageLocation(), destination.pipe(), storedBytes)),
+        destination.pipe().isEmpty());
+  }
+
+  /** Whether a record is anything other than its own row. */
+  boolean shapes() {
+    return shaper.isPresent() || options.stripNullValues() || !options.allowDuplicate();
+  }
+
+  /** Whether the ledger shows, without reading the file, that there is nothing to do. */
+  boolean isSettled(String stamp, Ledger.FileEntry entry, Settings.Limits limits) {
+    return !stamp.isEmpty()
+        && !options.force()
+        && (entry.stamp().equals(stamp)
+            || (!retriesFailure && entry.stamp().equals(failureStamp(stamp, limits))));
+  }
+
+  /** A file that failed is tried again when it changes, and when the rules that it broke do. */
+  String failureStamp(String stamp, Settings.Limits limits) {
+    byte[] rules =
+        (options + " " + limits + " " + shaper.map(RowShaper::definition).orElse(""))
+            .getBytes(UTF_8);
+    return stamp + " failed " + Long.toHexString(Fingerprint.hash(rules, 0, rules.length));
+  }
+}

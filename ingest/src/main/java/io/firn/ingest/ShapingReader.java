@@ -1,0 +1,139 @@
+package io.firn.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonToken;
+import io.firn.core.MessageMetadata;
+import io.firn.core.RowOrigin;
+import io.firn.core.RowShaper;
+import io.firn.typeinfer.RecordChecker;
+import io.firn.typeinfer.json.NormalJson;
+import io.firn.typeinfer.json.NullStripper;
+import io.firn.typeinfer.json.RecordReader;
+import io.firn.typeinfer.json.SliceParser;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects records, has them shaped a few thousand at a time, and passes on the results in order.
+ */
+final class ShapingReader implements RecordReader {
+  interface Results {
+    void row(RowShaper.Source source, ByteBuffer json);
+
+    /** The record, as it was in the input, became no row. */
+    void failed(RowShaper.Source source, ByteBuffer original, String error);
+  }
+
+  private static final int MAX_RECORDS = 4096;
+  private static final int MAX_BYTES = 4 << 20;
+
+  /** Something to do in its place among the results. */
+  private sealed interface Step {}
+
+  private record Shape(RowShaper.Source source, ByteBuffer original) implements Step {}
+
+  private record Run(Runnable action) implements Step {}
+
+  private final Recipe recipe;
+  private final RowOrigin origin;
+  private final Results results;
+  private final RecordChecker checker = new RecordChecker();
+  private final SliceParser parser = SliceParser.forAcceptedRecords();
+  private final List<Step> steps = new ArrayList<>();
+  private final List<RowShaper.Source> sources = new ArrayList<>();
+  private long bytes;
+  private long recordsBefore;
+  private @Nullable MessageMetadata message;
+
+  ShapingReader(Recipe recipe, RowOrigin origin, Results results) {
+    this.recipe = recipe;
+    this.origin = origin;
+    this.results = results;
+  }
+
+  /** Says how many records came before those that the scanner numbers from 1. */
+  void numberAfter(long records) {
+    recordsBefore = records;
+  }
+
+  /** Says where the next record comes from. */
+  void nextIs(MessageMetadata metadata) {
+    message = metadata;
+  }
+
+  @Override
+  public void read(SliceParser recordParser, JsonToken first) throws IOException {
+    checker.read(recordParser, first);
+  }
+
+  @Override
+  public void accept(byte[] text, int start, int end, long number) throws IOException {
+    ByteBuffer original = ByteBuffer.wrap(text, start, end - start);
+    NormalJson normal = checker.wasNormal() ? null : NormalJson.of(parser, text, start, end);
+    ByteBuffer json = normal == null ? original.duplicate() : normal.text();
+    RowShaper.Source source =
+        new RowShaper.Source(
+            recipe.options().stripNullValues() ? NullStripper.strip(parser, json) : json,
+            origin,
+            recordsBefore + number,
+            message);
+    if (normal != null && normal.hadRepeatedKey() && !recipe.options().allowDuplicate()) {
+      inOrder(
+          () ->
+              results.failed(
+                  source, original, "An object repeats a key, and ALLOW_DUPLICATE is FALSE"),
+          end - start);
+    } else {
+      sources.add(source);
+      add(new Shape(source, original), end - start);
+    }
+  }
+
+  @Override
+  public void discard() {}
+
+  /** Runs the action once the records before it have been passed on. It holds so many bytes. */
+  void inOrder(Runnable action, int heldBytes) {
+    add(new Run(action), heldBytes);
+  }
+
+  private void add(Step step, int heldBytes) {
+    steps.add(step);
+    bytes += heldBytes;
+    if (steps.size() == MAX_RECORDS || bytes > MAX_BYTES) {
+      flush();
+    }
+  }
+
+  /** Must be called before the text of the records goes away. */
+  void flush() {
+    Iterator<? extends RowShaper.Shaped> shaped =
+        recipe.shaper().isPresent() && !sources.isEmpty()
+            ? recipe.shaper().get().shape(sources).iterator()
+            : sources.stream().map(source -> new RowShaper.Row(source.json())).iterator();
+    for (Step step : steps) {
+      if (step instanceof Shape shape) {
+        RowShaper.Shaped result = shaped.next();
+        if (result instanceof RowShaper.Row row) {
+          results.row(shape.source(), row.json());
+        } else {
+          results.failed(shape.source(), shape.original(), ((RowShaper.Failed) result).error());
+        }
+      } else {
+        ((Run) step).action().run();
+      }
+    }
+    steps.clear();
+    sources.clear();
+    bytes = 0;
+  }
+
+  static String text(ByteBuffer record) {
+    return new String(record.array(), record.position(), record.remaining(), UTF_8);
+  }
+}

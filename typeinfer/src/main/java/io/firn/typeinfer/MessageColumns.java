@@ -1,0 +1,81 @@
+package io.firn.typeinfer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Maps;
+import io.firn.core.MessageColumn;
+import io.firn.core.MessageMetadata;
+import io.firn.typeinfer.column.BytesColumn;
+import io.firn.typeinfer.column.Column;
+import io.firn.typeinfer.column.WordColumn;
+import java.util.EnumMap;
+import java.util.Map;
+import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
+
+/** The Kafka metadata of a batch's rows. A column is made when it gets its first value. */
+final class MessageColumns implements AutoCloseable {
+  private final BufferAllocator allocator;
+  private final Map<MessageColumn, Column> columns = new EnumMap<>(MessageColumn.class);
+  private String topic = "";
+  private byte[] topicBytes = new byte[0];
+
+  MessageColumns(BufferAllocator allocator) {
+    this.allocator = allocator;
+  }
+
+  void add(int row, MessageMetadata message) {
+    if (!message.topic().equals(topic)) {
+      topic = message.topic();
+      topicBytes = topic.getBytes(UTF_8);
+    }
+    text(MessageColumn.TOPIC, row, topicBytes);
+    number(MessageColumn.PARTITION, row, message.partition());
+    number(MessageColumn.OFFSET, row, message.offset());
+    if (message.timeMillis() >= 0) {
+      number(
+          message.appendTime() ? MessageColumn.LOG_APPEND_TIME : MessageColumn.CREATE_TIME,
+          row,
+          message.timeMillis());
+    }
+    optionalText(MessageColumn.KEY, row, message.key());
+    optionalText(MessageColumn.HEADERS, row, message.headers());
+  }
+
+  /** The columns that have values. */
+  Map<MessageColumn, Column> filled() {
+    return Maps.filterValues(columns, column -> column.count() > 0);
+  }
+
+  void truncate(int firstRow) {
+    columns.values().forEach(column -> column.truncate(firstRow));
+  }
+
+  private void optionalText(MessageColumn name, int row, @Nullable String value) {
+    if (value != null) {
+      text(name, row, value.getBytes(UTF_8));
+    }
+  }
+
+  private void text(MessageColumn name, int row, byte[] value) {
+    ((BytesColumn) column(name)).add(row, value, 0, value.length);
+  }
+
+  private void number(MessageColumn name, int row, long value) {
+    ((WordColumn) column(name)).add(row, value);
+  }
+
+  private Column column(MessageColumn name) {
+    Column column = columns.get(name);
+    if (column == null) {
+      column = Column.of(name.type(), allocator);
+      columns.put(name, column);
+    }
+    return column;
+  }
+
+  @Override
+  public void close() {
+    columns.values().forEach(Column::close);
+  }
+}
