@@ -80,7 +80,7 @@ final class SegmentScan implements RecordScanner.Listener {
           place.after(
               original.array(),
               (int) (place.offset() - segment.start().offset()),
-              original.position());
+              original.arrayOffset() + original.position());
       hold(new Reject(place.line(), place.column(), error, ShapingReader.text(original)));
     }
   }

@@ -134,6 +134,7 @@ final class ShapingReader implements RecordReader {
   }
 
   static String text(ByteBuffer record) {
-    return new String(record.array(), record.position(), record.remaining(), UTF_8);
+    return new String(
+        record.array(), record.arrayOffset() + record.position(), record.remaining(), UTF_8);
   }
 }

@@ -17,7 +17,8 @@ public final class NullStripper {
   /** Strips a well-formed record. Keys and other values keep their bytes. */
   public static ByteBuffer strip(SliceParser parser, ByteBuffer json) throws IOException {
     NullStripper stripper = new NullStripper(parser);
-    stripper.copy(parser.startValue(json.array(), json.position(), json.limit()), json.position());
+    int start = json.arrayOffset() + json.position();
+    stripper.copy(parser.startValue(json.array(), start, start + json.remaining()), start);
     return ByteBuffer.wrap(stripper.stripped.toByteArray());
   }
 
