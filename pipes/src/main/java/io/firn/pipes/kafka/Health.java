@@ -1,0 +1,144 @@
+package io.firn.pipes.kafka;
+
+import io.firn.catalog.Offsets;
+import io.firn.core.TableName;
+import io.firn.query.load.PipeStatus;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What the threads of a pipe have found out, and the status that follows from it. */
+final class Health {
+  private static final Logger LOG = LoggerFactory.getLogger(Health.class);
+
+  /** The two threads fail and recover independently. */
+  enum Part {
+    WATCHER,
+    READER
+  }
+
+  private record Commit(long at, long next, long end) {}
+
+  private final TableName pipe;
+  private final Subscription subscription;
+  private final Clock clock;
+  private final Map<Part, String> errors = new EnumMap<>(Part.class);
+  private final Map<Offsets.TopicPartition, Commit> commits = new HashMap<>();
+  private List<Offsets.Gap> gaps = List.of();
+  private Optional<Instant> lastIngestedAt = Optional.empty();
+  private volatile Optional<Topology> topology = Optional.empty();
+  private volatile Optional<Survey> survey = Optional.empty();
+
+  Health(TableName pipe, Subscription subscription, Clock clock) {
+    this.pipe = pipe;
+    this.subscription = subscription;
+    this.clock = clock;
+  }
+
+  Optional<Topology> topology() {
+    return topology;
+  }
+
+  Optional<Survey> survey() {
+    return survey;
+  }
+
+  synchronized void saw(Topology now) {
+    if (!topology.equals(Optional.of(now))) {
+      commits.clear();
+      topology = Optional.of(now);
+    }
+  }
+
+  synchronized void saw(Survey now) {
+    survey = Optional.of(now);
+    commits.values().removeIf(commit -> commit.at() - now.begunAt() < 0);
+    if (commits.isEmpty() || now.gaps().size() >= gaps.size()) {
+      gaps = now.gaps();
+    }
+  }
+
+  synchronized void committed(Batcher.Write write, Map<TopicPartition, Long> ends) {
+    long now = System.nanoTime();
+    write
+        .next()
+        .forEach(
+            (partition, next) ->
+                commits.put(
+                    Topology.stored(partition),
+                    new Commit(now, next, ends.getOrDefault(partition, next))));
+    if (write.hasRecords()) {
+      lastIngestedAt = Optional.of(clock.instant());
+    }
+    recovered(Part.READER);
+  }
+
+  /** Logs only the first failure of a run of them. */
+  synchronized void failed(Part part, String error) {
+    if (errors.isEmpty()) {
+      LOG.warn("Pipe {} is stalled, and keeps trying: {}", pipe, error);
+    }
+    errors.put(part, error);
+  }
+
+  synchronized void recovered(Part part) {
+    if (errors.remove(part) != null && errors.isEmpty()) {
+      LOG.info("Pipe {} has recovered", pipe);
+    }
+  }
+
+  synchronized boolean isFailing(Part part) {
+    return errors.containsKey(part);
+  }
+
+  synchronized PipeStatus status() {
+    Optional<String> error = errors.values().stream().findFirst();
+    PipeStatus.State state = PipeStatus.State.RUNNING;
+    if (error.isPresent()) {
+      state =
+          topology.isEmpty()
+              ? PipeStatus.State.STALLED_INITIALIZATION_ERROR
+              : PipeStatus.State.STALLED_EXECUTION_ERROR;
+    }
+    List<PipeStatus.PartitionLag> lags =
+        survey.stream().flatMap(last -> last.lags().stream()).map(this::updated).toList();
+    return new PipeStatus(
+        state,
+        0,
+        lastIngestedAt,
+        Optional.empty(),
+        error.or(() -> topology.flatMap(this::absence)),
+        lags,
+        gaps);
+  }
+
+  private PipeStatus.PartitionLag updated(PipeStatus.PartitionLag surveyed) {
+    Commit commit = commits.get(surveyed.partition());
+    if (commit == null) {
+      return surveyed;
+    }
+    long end = Math.max(commit.end(), surveyed.nextOffset() + surveyed.lag());
+    return new PipeStatus.PartitionLag(
+        surveyed.partition(), commit.next(), Math.max(0, end - commit.next()));
+  }
+
+  private Optional<String> absence(Topology now) {
+    List<String> missing =
+        subscription.url().topics().stream()
+            .filter(name -> !now.topics().containsKey(name))
+            .toList();
+    if (!missing.isEmpty()) {
+      return Optional.of("Waiting for topics that do not exist: " + String.join(", ", missing));
+    }
+    return now.topics().isEmpty()
+        ? Optional.of("Waiting for a topic that matches the PATTERN")
+        : Optional.empty();
+  }
+}
