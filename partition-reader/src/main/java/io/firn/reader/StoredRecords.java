@@ -2,6 +2,7 @@ package io.firn.reader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Stopwatch;
 import io.firn.catalog.Partition;
 import io.firn.catalog.Snapshot;
 import io.firn.config.Settings;
@@ -18,10 +19,11 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
@@ -40,6 +42,7 @@ public final class StoredRecords implements AutoCloseable {
 
   private static final int FILES_PER_STATEMENT = 256;
   private static final long RAW_BYTES_PER_STATEMENT = 64 << 20;
+  private static final Duration FETCH_PATIENCE = Duration.ofMinutes(2);
   private static final long BASE_MEMORY_BYTES = 256 << 20;
 
   /** Room for a record's raw and source text, each compressed, decoded and in the result. */
@@ -60,6 +63,12 @@ public final class StoredRecords implements AutoCloseable {
                   .map(column -> schemaEntry(column.fieldId(), column.columnName(), column.type())))
           .collect(Collectors.joining(", "));
 
+  private static final Set<Integer> FIELD_IDS =
+      Stream.concat(
+              Arrays.stream(FixedColumn.values()).map(FixedColumn::fieldId),
+              Arrays.stream(MessageColumn.values()).map(MessageColumn::fieldId))
+          .collect(Collectors.toUnmodifiableSet());
+
   private final Settings settings;
   private final PartitionFiles files;
   private @Nullable DuckDBConnection engine;
@@ -72,15 +81,17 @@ public final class StoredRecords implements AutoCloseable {
 
   /** Visits every row, in order of partition and row. A file that cannot be read in full fails. */
   public void scan(Snapshot snapshot, List<Partition> partitions, Visitor visitor) {
-    for (List<Partition> some : batches(partitions)) {
-      long expected = some.stream().mapToLong(partition -> partition.zones().rows()).sum();
-      try (PartitionFiles.Pinned pinned = files.pin(snapshot, some);
+    for (int done = 0; done < partitions.size(); ) {
+      List<Partition> batch = firstBatch(partitions.subList(done, partitions.size()));
+      try (PartitionFiles.Pinned pinned = pin(snapshot, batch);
           Connection connection = connect();
           Statement statement = connection.createStatement();
           ResultSet rows = statement.executeQuery(select(pinned.paths()))) {
-        if (!visitAll(rows, expected, visitor)) {
+        List<Partition> wave = batch.subList(0, pinned.paths().size());
+        if (!visitAll(rows, wave.stream().mapToLong(each -> each.zones().rows()).sum(), visitor)) {
           return;
         }
+        done += wave.size();
       } catch (SQLException e) {
         throw new FirnException(
             ErrorCode.STORAGE_UNAVAILABLE,
@@ -104,23 +115,40 @@ public final class StoredRecords implements AutoCloseable {
   }
 
   /** The engine reads ahead by rows, whatever their size, so one statement gets only so much. */
-  private static List<List<Partition>> batches(List<Partition> partitions) {
-    List<List<Partition>> batches = new ArrayList<>();
-    int start = 0;
-    long rawBytes = 0;
-    for (int next = 0; next < partitions.size(); next++) {
-      rawBytes += partitions.get(next).rawBytes();
-      if (next > start
-          && (next - start == FILES_PER_STATEMENT || rawBytes > RAW_BYTES_PER_STATEMENT)) {
-        batches.add(partitions.subList(start, next));
-        start = next;
-        rawBytes = partitions.get(next).rawBytes();
+  private static List<Partition> firstBatch(List<Partition> partitions) {
+    int count = 1;
+    long rawBytes = partitions.get(0).rawBytes();
+    for (; count < Math.min(partitions.size(), FILES_PER_STATEMENT); count++) {
+      rawBytes += partitions.get(count).rawBytes();
+      if (rawBytes > RAW_BYTES_PER_STATEMENT) {
+        break;
       }
     }
-    if (start < partitions.size()) {
-      batches.add(partitions.subList(start, partitions.size()));
+    return partitions.subList(0, count);
+  }
+
+  /** Queries may fill the cache for as long as they may run, so this waits that long too. */
+  private PartitionFiles.Pinned pin(Snapshot snapshot, List<Partition> batch) {
+    Stopwatch waited = Stopwatch.createStarted();
+    return files.pin(
+        snapshot,
+        new PartitionFiles.Columns(batch, FIELD_IDS),
+        () -> {
+          checkOpen();
+          if (waited.elapsed().compareTo(settings.query().timeout().plus(FETCH_PATIENCE)) > 0) {
+            throw new FirnException(
+                ErrorCode.STORAGE_UNAVAILABLE,
+                "The records of table "
+                    + snapshot.table().name()
+                    + " could not be fetched in time");
+          }
+        });
+  }
+
+  private synchronized void checkOpen() {
+    if (closed) {
+      throw new FirnException(ErrorCode.SHUTTING_DOWN, "The server is shutting down");
     }
-    return batches;
   }
 
   private static boolean visitAll(ResultSet rows, long expected, Visitor visitor)
@@ -168,9 +196,7 @@ public final class StoredRecords implements AutoCloseable {
   }
 
   private synchronized Connection connect() throws SQLException {
-    if (closed) {
-      throw new FirnException(ErrorCode.SHUTTING_DOWN, "The server is shutting down");
-    }
+    checkOpen();
     if (engine == null) {
       // A ceiling for the worst partition; ordinary ones take a few megabytes.
       long largest = settings.limits().recordBytes() + settings.ingest().partitionBytes();

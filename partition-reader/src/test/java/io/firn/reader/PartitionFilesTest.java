@@ -27,8 +27,8 @@ class PartitionFilesTest {
       PartitionFiles files = new PartitionFiles(fixture.settings, fixture.store, 2 * FILE_BYTES);
 
       try (Snapshot snapshot = fixture.snapshot()) {
-        PartitionFiles.Pinned held = files.pin(snapshot, ReaderFixture.all(snapshot));
-        PartitionFiles.Pinned closedTwice = files.pin(snapshot, ReaderFixture.all(snapshot));
+        PartitionFiles.Pinned held = files.locate(snapshot, ReaderFixture.all(snapshot));
+        PartitionFiles.Pinned closedTwice = files.locate(snapshot, ReaderFixture.all(snapshot));
         assertThat(closedTwice.paths()).isEqualTo(held.paths());
         closedTwice.close();
         closedTwice.close();
@@ -37,7 +37,7 @@ class PartitionFilesTest {
 
         held.close();
         assertThat(held.paths().subList(1, 10)).filteredOn(Files::exists).hasSize(2);
-        try (PartitionFiles.Pinned again = files.pin(snapshot, ReaderFixture.all(snapshot))) {
+        try (PartitionFiles.Pinned again = files.locate(snapshot, ReaderFixture.all(snapshot))) {
           assertThat(again.paths())
               .zipSatisfy(contents, (path, content) -> assertThat(path).hasContent(content));
         }
@@ -54,7 +54,7 @@ class PartitionFilesTest {
         try (Snapshot snapshot = fixture.snapshot();
             PartitionFiles.Pinned pinned =
                 new PartitionFiles(fixture.settings, fixture.store)
-                    .pin(snapshot, ReaderFixture.all(snapshot))) {
+                    .locate(snapshot, ReaderFixture.all(snapshot))) {
           paths.addAll(pinned.paths());
         }
       }

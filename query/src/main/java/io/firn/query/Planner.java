@@ -28,6 +28,7 @@ import io.firn.query.system.SystemRows;
 import io.firn.query.system.SystemTable;
 import io.firn.query.value.SqlType;
 import io.firn.reader.PartitionFiles;
+import io.firn.storage.TableStore;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Plans one statement, and holds its snapshots and files until it is closed. */
@@ -45,6 +47,7 @@ final class Planner implements Environment, TableScan.Storage, AutoCloseable {
   private final Instant now;
   private final Map<TableName, Snapshot> snapshots = new HashMap<>();
   private final List<PartitionFiles.Pinned> pins = new ArrayList<>();
+  private final List<TableStore.Pin> fetched = new ArrayList<>();
   private final List<Plan.TemporaryTable> systemTables = new ArrayList<>();
   private final List<TableScan.Report> reports = new ArrayList<>();
 
@@ -177,8 +180,16 @@ final class Planner implements Environment, TableScan.Storage, AutoCloseable {
   }
 
   @Override
-  public List<Path> pin(Snapshot snapshot, List<Partition> partitions) {
-    PartitionFiles.Pinned pinned = services.files().pin(snapshot, partitions);
+  public List<Path> pin(Snapshot snapshot, List<Partition> partitions, Set<Integer> fieldIds) {
+    fetched.add(
+        services
+            .files()
+            .fetchAll(List.of(new PartitionFiles.Columns(partitions, fieldIds)), execution::check)
+            .orElseThrow(
+                () ->
+                    new SqlError(
+                        ErrorCode.LIMIT_EXCEEDED, "The scan does not fit in storage.cache_bytes")));
+    PartitionFiles.Pinned pinned = services.files().locate(snapshot, partitions);
     pins.add(pinned);
     return pinned.paths();
   }
@@ -192,6 +203,7 @@ final class Planner implements Environment, TableScan.Storage, AutoCloseable {
   @Override
   public void close() {
     try {
+      fetched.forEach(TableStore.Pin::close);
       pins.forEach(PartitionFiles.Pinned::close);
     } finally {
       snapshots.values().forEach(Snapshot::close);

@@ -17,7 +17,7 @@ import io.firn.reader.StoredRecords;
 import io.firn.server.http.HttpApi;
 import io.firn.server.http.HttpLimits;
 import io.firn.server.http.Loopback;
-import io.firn.storage.LocalObjectStore;
+import io.firn.storage.TableStore;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
@@ -73,7 +73,7 @@ public final class FirnServer implements AutoCloseable {
     own(() -> pendingVertx.join().close().await());
 
     createFolder(settings.data());
-    LocalObjectStore store = new LocalObjectStore(settings.store());
+    TableStore store = own(TableStore.open(settings));
     Catalog catalog = own(Catalogs.open(settings, store, clock));
     // Only now is the folder known not to be another server's.
     emptyScratch(settings.scratch());

@@ -2,6 +2,7 @@ package io.firn.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.MoreFiles;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import java.io.IOException;
@@ -16,16 +17,14 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 
 /** Objects as files below one folder, which belongs to one process at a time. */
-public final class LocalObjectStore implements ObjectStore {
+public final class LocalObjectStore implements TableStore {
   /** No key can end like this, so an upload never collides with an object. */
   private static final String UNFINISHED = "~";
-
-  private static final Pattern KEY = Pattern.compile("[\\w=-][\\w.=-]*+(?:/[\\w=-][\\w.=-]*+)*+");
 
   private final Path root;
 
@@ -36,13 +35,28 @@ public final class LocalObjectStore implements ObjectStore {
     this.root = root.toAbsolutePath().normalize();
   }
 
-  /** Where the object is, or would be. */
+  @Override
   public Path localPath(String key) {
-    if (!KEY.matcher(key).matches()) {
-      throw new IllegalArgumentException("Not an object key: '" + key + "'");
-    }
-    return root.resolve(key);
+    return root.resolve(ObjectKeys.checked(key));
   }
+
+  @Override
+  public OptionalLong cacheBytes() {
+    return OptionalLong.empty();
+  }
+
+  @Override
+  public Pin pinWhatFits(List<Need> needs, Runnable check) {
+    return new InPlace(needs.size());
+  }
+
+  @Override
+  public Pin pinAtLeastOne(List<Need> needs, Runnable check) {
+    return pinWhatFits(needs, check);
+  }
+
+  @Override
+  public void close() {}
 
   @Override
   public Upload create(String key) {
@@ -62,6 +76,16 @@ public final class LocalObjectStore implements ObjectStore {
     Path file = localPath(key);
     try {
       return Files.newInputStream(file);
+    } catch (IOException e) {
+      throw failure("read", file, e);
+    }
+  }
+
+  @Override
+  public InputStream read(String key, long offset, long length) {
+    Path file = localPath(key);
+    try {
+      return MoreFiles.asByteSource(file).slice(offset, length).openStream();
     } catch (IOException e) {
       throw failure("read", file, e);
     }
@@ -132,6 +156,11 @@ public final class LocalObjectStore implements ObjectStore {
     return file.resolveSibling(file.getFileName() + UNFINISHED);
   }
 
+  private record InPlace(int count) implements Pin {
+    @Override
+    public void close() {}
+  }
+
   /** Passes over files that vanish during the walk, and names that are not keys. */
   private final class KeyFinder extends SimpleFileVisitor<Path> {
     final Set<String> keys = new TreeSet<>();
@@ -140,7 +169,7 @@ public final class LocalObjectStore implements ObjectStore {
     public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
       String name = root.relativize(file.normalize()).toString();
       String key = name.endsWith(UNFINISHED) ? name.substring(0, name.length() - 1) : name;
-      if (attributes.isRegularFile() && KEY.matcher(key).matches()) {
+      if (attributes.isRegularFile() && ObjectKeys.isKey(key)) {
         keys.add(key);
       }
       return FileVisitResult.CONTINUE;

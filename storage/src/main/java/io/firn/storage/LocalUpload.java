@@ -45,12 +45,8 @@ final class LocalUpload implements ObjectStore.Upload {
   @Override
   public void write(ByteBuffer bytes) {
     try {
-      while (bytes.hasRemaining()) {
-        int written =
-            channel.write(bytes.slice(bytes.position(), Math.min(bytes.remaining(), WRITE_BYTES)));
-        bytes.position(bytes.position() + written);
-        unflushedBytes += written;
-      }
+      unflushedBytes += bytes.remaining();
+      writeAll(bytes, channel);
       if (unflushedBytes >= FLUSH_BYTES && flush.isDone()) {
         awaitFlush();
         unflushedBytes = 0;
@@ -63,6 +59,14 @@ final class LocalUpload implements ObjectStore.Upload {
       }
     } catch (IOException e) {
       throw LocalObjectStore.failure("write", target, e);
+    }
+  }
+
+  static void writeAll(ByteBuffer bytes, FileChannel file) throws IOException {
+    while (bytes.hasRemaining()) {
+      int written =
+          file.write(bytes.slice(bytes.position(), Math.min(bytes.remaining(), WRITE_BYTES)));
+      bytes.position(bytes.position() + written);
     }
   }
 

@@ -23,9 +23,14 @@ public interface ObjectStore {
 
   InputStream read(String key);
 
+  /**
+   * At least one byte from {@code offset}, and fewer than {@code length} only at the object's end.
+   */
+  InputStream read(String key, long offset, long length);
+
   /** The keys that start with {@code prefix}, unfinished uploads of a crashed writer included. */
   List<String> list(String prefix);
 
-  /** Does nothing if the object is not there. */
+  /** Also ends an unfinished upload that was listed. Does nothing if the object is not there. */
   void delete(String key);
 }

@@ -112,6 +112,21 @@ public final class S3Server implements AutoCloseable {
     return name;
   }
 
+  /** The settings of a Firn that keeps its tables below {@code firn/} in the bucket. */
+  public Map<String, String> storageSettings(String bucket) {
+    return Map.of(
+        "storage.url",
+        "s3://" + bucket + "/firn",
+        "storage.endpoint",
+        endpoint().toString(),
+        "storage.region",
+        Loopback.REGION,
+        "storage.access_key",
+        Loopback.ACCESS_KEY,
+        "storage.secret_key",
+        Loopback.SECRET_KEY);
+  }
+
   public void put(String bucket, String key, byte[] content) {
     client.putObject(request -> request.bucket(bucket).key(key), RequestBody.fromBytes(content));
   }

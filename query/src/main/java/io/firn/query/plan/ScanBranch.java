@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -35,7 +36,8 @@ final class ScanBranch {
     this.typedProbes = typedProbes;
   }
 
-  String sql(SqlWriter writer, Map<Leaf, String> columns, List<Path> files) {
+  String sql(
+      SqlWriter writer, Map<Leaf, String> columns, Function<Set<Integer>, List<Path>> files) {
     String list =
         writer.selectList(
             columns,
@@ -115,7 +117,7 @@ final class ScanBranch {
   }
 
   /** A schema cannot be empty, but a column that nothing selects is not read. */
-  private String parquet(List<Path> files) {
+  private String parquet(Function<Set<Integer>, List<Path>> files) {
     Map<Integer, ValueType> fields =
         fieldsRead.isEmpty()
             ? Map.of(FixedColumn.LOAD_ID.fieldId(), FixedColumn.LOAD_ID.type())
@@ -130,7 +132,10 @@ final class ScanBranch {
                     + "', type: '"
                     + (type.isMarker() ? "BOOLEAN" : ShownType.ofPart(type).physical())
                     + "', default_value: NULL}"));
-    String paths = files.stream().map(FileLiteral::of).collect(Collectors.joining(", "));
+    String paths =
+        files.apply(Set.copyOf(fields.keySet())).stream()
+            .map(FileLiteral::of)
+            .collect(Collectors.joining(", "));
     return "read_parquet(["
         + paths
         + "], schema = MAP {"

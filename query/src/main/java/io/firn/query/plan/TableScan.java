@@ -33,7 +33,7 @@ public final class TableScan extends Relation {
     boolean useTypedColumns();
 
     /** Local files that stay until the query ends. */
-    List<Path> pin(Snapshot snapshot, List<Partition> partitions);
+    List<Path> pin(Snapshot snapshot, List<Partition> partitions, Set<Integer> fieldIds);
 
     void report(Report report);
   }
@@ -101,12 +101,14 @@ public final class TableScan extends Relation {
     long fromRaw = 0;
     for (Run run : runs(partitions, wanted)) {
       ScanBranch branch = new ScanBranch(run.partitions(), run.way() == Way.RAW, this::typed);
-      branches.add(branch.sql(writer, columns, storage.pin(snapshot, run.partitions())));
+      branches.add(
+          branch.sql(writer, columns, ids -> storage.pin(snapshot, run.partitions(), ids)));
       bytes += branch.bytes();
       fromRaw += branch.readsRaw() ? run.partitions().size() : 0;
     }
     if (branches.isEmpty()) {
-      branches.add(new ScanBranch(List.of(), false, this::typed).sql(writer, columns, List.of()));
+      branches.add(
+          new ScanBranch(List.of(), false, this::typed).sql(writer, columns, ids -> List.of()));
     }
     List<KeyPath> paths = wanted.stream().map(typed -> typed.probe().path()).distinct().toList();
     storage.report(

@@ -1,0 +1,50 @@
+package io.firn.storage;
+
+import io.firn.config.Settings;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** An object store whose Parquet objects can be read as local files. */
+public interface TableStore extends ObjectStore, AutoCloseable {
+  /** The footer and some columns of an object of {@code size} bytes. */
+  record Need(String key, long size, Set<Integer> fieldIds) {}
+
+  /** Keeps what the first {@link #count} needs asked for readable until it is closed. */
+  interface Pin extends AutoCloseable {
+    int count();
+
+    @Override
+    void close();
+  }
+
+  /** The store that the settings name. Opening it changes nothing in the data folder. */
+  static TableStore open(Settings settings) {
+    return settings.storage().url().isEmpty()
+        ? new LocalObjectStore(settings.store())
+        : new CachingStore(
+            S3ObjectStore.open(settings.storage()),
+            settings.cache().resolve("objects"),
+            settings.storage().cacheBytes());
+  }
+
+  /** Where the object is while it is pinned. Columns that were not asked for may be holes. */
+  Path localPath(String key);
+
+  /** The most that can be pinned at once; empty if the objects are local anyway. */
+  OptionalLong cacheBytes();
+
+  /**
+   * Pins needs in order for as long as there is room, which may be none of them.
+   *
+   * @param check is called while this blocks, and throws to give up
+   */
+  Pin pinWhatFits(List<Need> needs, Runnable check);
+
+  /** The same, but waits for room for the first. A caller that holds a pin could wait forever. */
+  Pin pinAtLeastOne(List<Need> needs, Runnable check);
+
+  @Override
+  void close();
+}
