@@ -8,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.CoreErrorCode;
 import org.flywaydb.core.api.FlywayException;
 
 /** Brings a catalog up to this release, or refuses one that a later release wrote. */
@@ -35,7 +36,15 @@ final class Migrations {
             .load()
             .migrate();
       }
-    } catch (SQLException | FlywayException e) {
+    } catch (FlywayException e) {
+      if (e.getErrorCode() == CoreErrorCode.NON_EMPTY_SCHEMA_WITHOUT_SCHEMA_HISTORY_TABLE) {
+        throw new FirnException(
+            ErrorCode.INVALID_SETTING,
+            "The catalog's database has tables that are not Firn's; use an empty one, or add ?currentSchema=NAME for an empty schema to catalog.url",
+            e);
+      }
+      throw Database.unavailable(e);
+    } catch (SQLException e) {
       throw Database.unavailable(e);
     }
     database.change(

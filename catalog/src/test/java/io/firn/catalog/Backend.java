@@ -1,10 +1,7 @@
 package io.firn.catalog;
 
-import com.google.common.base.Suppliers;
 import io.firn.core.Secret;
-import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.firn.testing.Postgres;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -16,9 +13,6 @@ enum Backend {
   SQLITE,
   POSTGRESQL;
 
-  /** It stops with the JVM. */
-  private static final Supplier<EmbeddedPostgres> SERVER = Suppliers.memoize(Backend::startServer);
-
   private static final AtomicInteger SCHEMAS = new AtomicInteger();
 
   /** Connects to one new, empty database each time it is asked. */
@@ -26,19 +20,19 @@ enum Backend {
     if (this == SQLITE) {
       return () -> Databases.sqlite(folder.resolve("catalog.db"));
     }
-    String schema = "test" + SCHEMAS.incrementAndGet();
-    Jdbi.create(SERVER.get().getPostgresDatabase())
-        .useHandle(handle -> handle.execute("CREATE SCHEMA " + schema));
-    Secret url =
-        new Secret(SERVER.get().getJdbcUrl("postgres", "postgres") + "&currentSchema=" + schema);
+    Secret url = new Secret(newSchema(Postgres.shared().port()));
     return () -> Databases.postgres(url, Optional.empty(), Optional.empty());
   }
 
-  private static EmbeddedPostgres startServer() {
-    try {
-      return EmbeddedPostgres.builder().setServerConfig("listen_addresses", "127.0.0.1").start();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  /** The URL of an empty schema, which is quicker to make than a database. */
+  static String newSchema(int throughPort) {
+    String schema = "test" + SCHEMAS.incrementAndGet();
+    Jdbi.create(url(Postgres.shared().port()))
+        .useHandle(handle -> handle.execute("CREATE SCHEMA " + schema));
+    return url(throughPort) + "&currentSchema=" + schema;
+  }
+
+  private static String url(int port) {
+    return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=" + Postgres.USER;
   }
 }

@@ -79,7 +79,11 @@ abstract class CatalogFixture {
   }
 
   SqlCatalog anotherProcess(ObjectStore objects) {
-    SqlCatalog another = SqlCatalog.open(databases.get(), objects, clock, newHost(folder));
+    return anotherProcess(objects, newHost(folder));
+  }
+
+  SqlCatalog anotherProcess(ObjectStore objects, Host host) {
+    SqlCatalog another = SqlCatalog.open(databases.get(), objects, clock, host);
     opened.add(another);
     return another;
   }

@@ -12,6 +12,7 @@ import io.firn.core.RowOrigin;
 import io.firn.core.TableName;
 import io.firn.storage.LocalObjectStore;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -101,6 +102,46 @@ class CatalogsTest {
       restarted.upkeep().collectAbandoned();
       assertThat(store.list("")).isEmpty();
     }
+  }
+
+  @Test
+  void aFullDatabaseRefusesWholeCommitsUntilThereIsRoom() throws IOException {
+    Files.createDirectories(settings.data());
+    Database database = Databases.sqlite(settings.catalogFile());
+    try (Catalog catalog =
+        SqlCatalog.open(
+            database,
+            new LocalObjectStore(settings.store()),
+            Clock.systemUTC(),
+            CatalogFixture.newHost(settings.data()))) {
+      Table table = catalog.tables().create(TableName.of("events"));
+      NewPartition large =
+          new NewPartition(
+              new NewPartition.Inline(ByteBuffer.allocate(1 << 20)),
+              false,
+              1,
+              1,
+              CatalogFixture.inline(1, 1).zones());
+      Commit commit = CatalogFixture.append(table, large);
+      // The limit fails a write just as a full disk does.
+      limitPages(database, 1);
+      assertThat(catalog.writes().commit(commit))
+          .isInstanceOfSatisfying(
+              CommitOutcome.Unknown.class,
+              unknown -> assertThat(unknown.cause()).hasMessageContaining("disk is full"));
+
+      limitPages(database, 1 << 20);
+      assertThat(catalog.writes().commit(commit)).isEqualTo(new CommitOutcome.Applied(1));
+      assertThat(catalog.writes().commit(commit)).isEqualTo(new CommitOutcome.Applied(1));
+      try (Snapshot snapshot = catalog.tables().snapshot(table)) {
+        assertThat(snapshot.totals().rows()).isOne();
+      }
+    }
+  }
+
+  private static void limitPages(Database database, int pages) {
+    database.write(
+        handle -> handle.select("PRAGMA max_page_count = " + pages).mapTo(int.class).one());
   }
 
   private Catalog open() {

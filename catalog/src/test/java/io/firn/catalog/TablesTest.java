@@ -2,6 +2,7 @@ package io.firn.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.firn.core.DeclaredColumn;
 import io.firn.core.ErrorCode;
 import io.firn.core.Field;
 import io.firn.core.FieldKey;
@@ -21,6 +22,26 @@ import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 class TablesTest extends CatalogFixture {
+  @Test
+  void aDeclarationIsKeptThroughOtherChanges() {
+    List<DeclaredColumn> columns =
+        List.of(
+            new DeclaredColumn(AWKWARD, "DECIMAL(10,2)", false),
+            new DeclaredColumn("V", "VARIANT", true));
+    Table declared = catalog.tables().replace(table.name(), new Table.Declaration(columns, false));
+    assertThat(catalog.tables().find(table.name())).contains(declared);
+    List<Table> announced = new ArrayList<>();
+    catalog.tables().onChange(announced::add);
+
+    catalog.tables().setEvolves(declared, true);
+    catalog.tables().setFileFormat(declared, Map.of("TYPE", "JSON"));
+    try (Snapshot snapshot = catalog.tables().snapshot(declared)) {
+      assertThat(snapshot.table().declaration()).isEqualTo(new Table.Declaration(columns, true));
+      assertThat(announced).hasSize(2).endsWith(snapshot.table());
+    }
+    assertFails(ErrorCode.UNKNOWN_TABLE, () -> catalog.tables().setEvolves(table, true));
+  }
+
   @Test
   void namesIgnoreCaseAndKeepTheirSpelling() {
     Tables tables = catalog.tables();

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.firn.core.FirnException;
+import io.firn.core.Secret;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +82,13 @@ class SettingsLoaderTest {
           data: [a, b]                     | data takes a plain value
           data: a~data: b                  | data is set twice
           data: ''                         | not empty
+          storage: {url: 'gs://b'}         | use s3://bucket/prefix
+          storage: {access_key: a}         | Set both storage.access_key and storage.secret_key
+          storage: {encryption: rot13}     | use none, AES256 or aws:kms
+          storage: {encryption: AES256}    | needs a storage.url
+          storage: {kms_key_id: k}         | needs storage.encryption to be aws:kms
+          setup: [{a: b}]                  | setup takes plain values
+          setup: SELECT '${ABSENT}'        | variable ABSENT, which is not set
           just text                        | Expected 'name: value'
           http: {port: 1                   | as YAML near line 1
           """)
@@ -115,6 +125,88 @@ class SettingsLoaderTest {
   void unrelatedVariablesAreIgnored(String variable) {
     assertThat(SettingsLoader.load(Optional.empty(), Map.of(variable, "x"), Map.of()))
         .isEqualTo(SettingsLoader.load(Optional.empty(), Map.of(), Map.of()));
+  }
+
+  @Test
+  void listsComeFromAFileOrFromOneText() throws IOException {
+    Settings fromFile =
+        SettingsLoader.load(
+            file("stages: {file_roots: [/a, '/b,c']}\nsetup:\n  - one\n  - two"),
+            Map.of(),
+            Map.of());
+    Settings fromText =
+        SettingsLoader.forData(
+            folder, Map.of("stages.file_roots", "/a, /b", "setup", "one; two, three"));
+
+    assertThat(fromFile.stages().fileRoots()).containsExactly(Path.of("/a"), Path.of("/b,c"));
+    assertThat(fromFile.setup()).extracting(Secret::reveal).containsExactly("one", "two");
+    assertThat(fromText.stages().fileRoots()).containsExactly(Path.of("/a"), Path.of("/b"));
+    assertThat(fromText.setup()).extracting(Secret::reveal).containsExactly("one; two, three");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          KEY = 'a${V}'               | KEY = 'ao''k\\\\"$1'
+          'it''s \\' ${V}'             | 'it''s \\' o''k\\\\"$1'
+          "${V}"                      | "o'k\\""$1"
+          /* it's ${ABSENT} */ ${V}   | /* it's ${ABSENT} */ o'k\\"$1
+          SELECT $1:a, '--' -- ${NOT} | SELECT $1:a, '--' -- ${NOT}
+          """)
+  void aVariableInQuotesStaysText(String sql, String expected) {
+    Settings settings =
+        SettingsLoader.load(Optional.empty(), Map.of("V", "o'k\\\"$1"), Map.of("setup", sql));
+
+    assertThat(settings.setup()).containsExactly(new Secret(expected));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "catalog: {url: 'postgres://me:hunter2@host/db'}",
+        "catalog: {secret_key: hunter2}",
+        "catalog: {password: *hunter2}",
+        "catalog: {password: [hunter2]}",
+        "catalog: {password: 'hunter2}",
+        "catalog:\n  password:hunter2",
+        "catalog:\n  pasword: hunter2",
+        "catalog:\n  password: !a!hunter2 b",
+        "storage: {endpoint: 'http://me:hunter2@host'}",
+        "storage: {url: 's3://me:hunter2@bucket'}",
+        "setup: KEY = 'hunter2' ${ABSENT}"
+      })
+  void noErrorRepeatsASecret(String yaml) throws IOException {
+    Optional<Path> file = file(yaml);
+
+    assertThatThrownBy(() -> SettingsLoader.load(file, Map.of(), Map.of()))
+        .isInstanceOf(FirnException.class)
+        .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void secretsAreNotPrinted() {
+    Map<String, String> values =
+        new HashMap<>(
+            Map.of(
+                "storage.url",
+                "s3://bucket/firn/",
+                "catalog.url",
+                "jdbc:postgresql://host/db?password=hunter2"));
+    Stream.of(
+            "storage.access_key",
+            "storage.secret_key",
+            "catalog.password",
+            "catalog.secret_key",
+            "pipes.webhook_token",
+            "setup")
+        .forEach(name -> values.put(name, "hunter2".repeat(3)));
+
+    assertThat(SettingsLoader.forData(folder, values).toString())
+        .contains("[s3://bucket/firn]")
+        .doesNotContain("hunter2");
   }
 
   private Optional<Path> file(String yaml) throws IOException {
