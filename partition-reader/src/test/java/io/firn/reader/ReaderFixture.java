@@ -14,8 +14,8 @@ import io.firn.config.Settings;
 import io.firn.config.SettingsLoader;
 import io.firn.core.TableName;
 import io.firn.core.ZoneMap;
-import io.firn.storage.LocalObjectStore;
 import io.firn.storage.ObjectStore;
+import io.firn.storage.TableStore;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -27,19 +27,23 @@ import java.util.UUID;
 /** A catalog with one table. */
 final class ReaderFixture implements AutoCloseable {
   final Settings settings;
-  final LocalObjectStore store;
+  final TableStore store;
   private final Catalog catalog;
   private final Table table;
 
   ReaderFixture(Path data) {
-    settings = SettingsLoader.forData(data, Map.of());
-    store = new LocalObjectStore(settings.store());
+    this(data, Map.of());
+  }
+
+  ReaderFixture(Path data, Map<String, String> overrides) {
+    settings = SettingsLoader.forData(data, overrides);
+    store = TableStore.open(settings);
     catalog = Catalogs.open(settings, store, Clock.systemUTC());
     table = catalog.tables().create(TableName.of("events"));
   }
 
   void addInline(byte[] bytes, long rows) {
-    add(new NewPartition.Inline(ByteBuffer.wrap(bytes)), rows, 1);
+    add(new NewPartition.Inline(ByteBuffer.wrap(bytes)), rows, 1, bytes.length);
   }
 
   void addStored(byte[] bytes, long rows) {
@@ -52,7 +56,7 @@ final class ReaderFixture implements AutoCloseable {
       upload.write(ByteBuffer.wrap(bytes));
       upload.finish();
     }
-    add(new NewPartition.Stored(key), rows, rawBytes);
+    add(new NewPartition.Stored(key), rows, rawBytes, bytes.length);
   }
 
   Snapshot snapshot() {
@@ -63,9 +67,9 @@ final class ReaderFixture implements AutoCloseable {
     return snapshot.partitions(Set.of(), zones -> true);
   }
 
-  private void add(NewPartition.Content content, long rows, long rawBytes) {
+  private void add(NewPartition.Content content, long rows, long rawBytes, long storedBytes) {
     NewPartition partition =
-        new NewPartition(content, false, rawBytes, 1, new ZoneMap(rows, Map.of()));
+        new NewPartition(content, false, rawBytes, storedBytes, new ZoneMap(rows, Map.of()));
     Commit commit =
         new Commit.Append(
             UUID.randomUUID(), table, List.of(partition), Map.of(), List.of(), List.of());
@@ -75,5 +79,6 @@ final class ReaderFixture implements AutoCloseable {
   @Override
   public void close() {
     catalog.close();
+    store.close();
   }
 }

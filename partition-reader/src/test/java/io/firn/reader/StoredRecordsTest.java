@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.primitives.Bytes;
 import io.firn.catalog.Snapshot;
 import io.firn.core.FirnException;
+import io.firn.core.MessageMetadata;
 import io.firn.core.RowOrigin;
+import io.firn.testing.S3Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,11 +19,14 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StoredRecordsTest {
@@ -92,6 +98,54 @@ class StoredRecordsTest {
     }
   }
 
+  @Test
+  void readsATableInS3OfTenTimesTheCache() throws Exception {
+    S3Server s3 = S3Server.shared();
+    Map<String, String> settings = new HashMap<>(s3.storageSettings(s3.newBucket()));
+    settings.put("storage.cache_bytes", "1MB");
+    try (ReaderFixture fixture = new ReaderFixture(folder.resolve("data"), settings)) {
+      byte[] file = parquet(10_000, "n || ':' || sha256(n::VARCHAR)", "NULL");
+      byte[] small = parquet(1, "'inline:'", "NULL");
+      List<String> expected = new ArrayList<>();
+      for (long stored = 0;
+          stored < 10 * fixture.settings.storage().cacheBytes();
+          stored += file.length) {
+        fixture.addStored(file, 10_000);
+        IntStream.range(0, 10_000).forEach(n -> expected.add(String.valueOf(n)));
+        fixture.addInline(small, 1);
+        expected.add("inline");
+      }
+      List<String> found = new ArrayList<>();
+      scan(
+          fixture,
+          (origin, number, text, message) ->
+              found.add(new String(text, 0, Bytes.indexOf(text, (byte) ':'), UTF_8)));
+      assertThat(found.equals(expected)).as("all rows, in order").isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"5, NULL, 5, false", "NULL, 6, 6, true", "NULL, NULL, -1, false"})
+  void aRowFromKafkaHasItsMetadata(String created, String appended, long time, boolean appendTime)
+      throws Exception {
+    byte[] file =
+        write(
+            """
+        COPY (SELECT '{}' AS a, 'topic' AS b, 3::BIGINT AS c, 0::BIGINT AS d, %s::BIGINT AS e,
+            %s::BIGINT AS f, '"é"' AS g)
+        TO '%s' (FIELD_IDS {a: 1, b: 10, c: 11, d: 12, e: 13, f: 14, g: 15})"""
+                .formatted(created, appended, written()));
+    try (ReaderFixture fixture = new ReaderFixture(folder.resolve("data"))) {
+      fixture.addStored(file, 1);
+      fixture.addInline(parquet(1, "'{}'", "NULL"), 1);
+      List<MessageMetadata> found = new ArrayList<>();
+      scan(fixture, (origin, number, text, message) -> found.add(message));
+      assertThat(found)
+          .containsExactly(
+              new MessageMetadata("topic", 3, 0, time, appendTime, "\"é\"", null), null);
+    }
+  }
+
   private static List<Row> read(ReaderFixture fixture, int limit) {
     List<Row> rows = new ArrayList<>();
     scan(
@@ -112,17 +166,25 @@ class StoredRecordsTest {
 
   /** A file whose columns only their field ids identify. It has no source column for NULL. */
   private byte[] parquet(int rows, String raw, String source) throws SQLException, IOException {
-    Path file = folder.resolve("written.parquet");
+
     String sql =
         """
         COPY (SELECT %s AS a, %s::VARCHAR AS b, CASE n WHEN 0 THEN 'a\\é.json' END AS c, n + 1 AS d,
             TIMESTAMPTZ '1970-01-01 00:00:01.000001Z' AS e, 7 + n AS f, 1 AS _raw FROM range(%d) t(n))
         TO '%s' (COMPRESSION zstd, FIELD_IDS {a: 1, b: %d, c: 3, d: 4, e: 5, f: 6, _raw: 100})"""
-            .formatted(raw, source, rows, file, source.equals("NULL") ? 101 : 2);
+            .formatted(raw, source, rows, written(), source.equals("NULL") ? 101 : 2);
+    return write(sql);
+  }
+
+  private Path written() {
+    return folder.resolve("written.parquet");
+  }
+
+  private byte[] write(String sql) throws SQLException, IOException {
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = connection.createStatement()) {
       statement.execute(sql);
     }
-    return Files.readAllBytes(file);
+    return Files.readAllBytes(written());
   }
 }
