@@ -13,8 +13,8 @@ error: TABLE_EXISTS exists
 > CREATE TABLE IF NOT EXISTS fresh
 "Table fresh already exists."
 
-> CREATE TABLE declared (a INT)
-error: NOT_SUPPORTED Declared columns are not supported
+> CREATE TABLE copied AS SELECT 1
+error: NOT_SUPPORTED CREATE TABLE ... AS is not supported
 
 load fresh a.json
 {"a":{"b":1},"t":"2024-01-01"}

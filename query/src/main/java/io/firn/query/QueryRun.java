@@ -6,6 +6,7 @@ import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.query.QueryService.Services;
 import io.firn.query.exec.Execution;
+import io.firn.query.exec.Executor;
 import io.firn.query.exec.Plan;
 import io.firn.query.exec.ResultFormat;
 import io.firn.query.exec.ScanStats;
@@ -19,13 +20,16 @@ import java.util.List;
 /** One run of one statement. */
 public final class QueryRun {
   private final Services services;
-  private final Execution execution;
+  private final Executor executor;
   private final String sql;
   private final List<Parameter> parameters;
+  private volatile Execution execution;
+  private volatile boolean cancelled;
 
-  QueryRun(Services services, Execution execution, String sql, List<Parameter> parameters) {
+  QueryRun(Services services, Executor executor, String sql, List<Parameter> parameters) {
     this.services = services;
-    this.execution = execution;
+    this.executor = executor;
+    this.execution = executor.newExecution();
     this.sql = sql;
     this.parameters = parameters;
   }
@@ -48,6 +52,7 @@ public final class QueryRun {
 
   /** For any thread, at any time. It does not block. */
   public void cancel() {
+    cancelled = true;
     execution.cancel();
   }
 
@@ -66,9 +71,35 @@ public final class QueryRun {
         entry.succeeded(execution.run(plan, format, out), plan.stats());
         return;
       }
-      Commands.Answer answer = new Commands(services.catalog(), planner).run(statement);
+      Answer answer = answer(statement, planner);
       entry.succeeded(
           execution.write(answer.columns(), answer.rows(), format, out), ScanStats.NONE);
+    }
+  }
+
+  private Answer answer(Statement statement, Planner planner) {
+    if (statement instanceof Statement.OnTables onTables) {
+      return new TableCommands(services, planner).run(onTables);
+    }
+    if (statement instanceof Statement.OnDefinitions onDefinitions) {
+      return new DefinitionCommands(services).run(onDefinitions);
+    }
+    StageCommands commands = new StageCommands(services);
+    Answer answer =
+        services
+            .copies()
+            .run(() -> cancelled, stop -> commands.run((Statement.OnStages) statement, stop));
+    if (statement instanceof Statement.CopyInto) {
+      restartTimeLimit();
+    }
+    return answer;
+  }
+
+  /** A load takes as long as it takes, and only sending its result is timed. */
+  private void restartTimeLimit() {
+    execution = executor.newExecution();
+    if (cancelled) {
+      execution.cancel();
     }
   }
 

@@ -23,7 +23,8 @@ public final class QueryService implements AutoCloseable {
       PartitionFiles files,
       Clock clock,
       QueryLog log,
-      Supplier<Loader> loader) {
+      Supplier<Loader> loader,
+      RunningCopies copies) {
     SystemRows systemRows() {
       return new SystemRows(catalog, log, loader);
     }
@@ -44,7 +45,9 @@ public final class QueryService implements AutoCloseable {
       PartitionFiles files,
       Clock clock,
       Supplier<Loader> loader) {
-    this.services = new Services(settings, catalog, files, clock, new QueryLog(clock), loader);
+    this.services =
+        new Services(
+            settings, catalog, files, clock, new QueryLog(clock), loader, new RunningCopies());
     this.executor = new Executor(settings, JavaFunctions::register);
     this.shapers = new SqlShapers(settings, clock);
   }
@@ -55,12 +58,13 @@ public final class QueryService implements AutoCloseable {
 
   /** Cheap: nothing happens until {@link QueryRun#writeTo}, but the time limit counts from now. */
   public QueryRun newRun(String sql, List<Parameter> parameters) {
-    return new QueryRun(services, executor.newExecution(), sql, List.copyOf(parameters));
+    return new QueryRun(services, executor, sql, List.copyOf(parameters));
   }
 
   /** Cancels the running statements and waits for them. */
   @Override
   public void close() {
+    services.copies().close();
     executor.close();
   }
 }

@@ -20,6 +20,7 @@ final class Lexer {
       Pattern.compile("([0-7]{3})|x(\\p{XDigit}{2})|u(\\p{XDigit}{4})");
 
   private final String sql;
+  private final List<Token> tokens = new ArrayList<>();
   private int at;
 
   private Lexer(String sql) {
@@ -28,10 +29,22 @@ final class Lexer {
 
   /** The last token is always END. */
   static List<Token> tokens(String sql) {
+    return new Lexer(sql).readAll();
+  }
+
+  /** The last token is END only if there is no fault. */
+  static List<Token> tokensBeforeFault(String sql) {
     Lexer lexer = new Lexer(sql);
-    List<Token> tokens = new ArrayList<>();
-    while (lexer.skipBlanks()) {
-      tokens.add(lexer.next());
+    try {
+      return lexer.readAll();
+    } catch (SqlError e) {
+      return lexer.tokens;
+    }
+  }
+
+  private List<Token> readAll() {
+    while (skipBlanks()) {
+      tokens.add(next());
     }
     tokens.add(new Token(Kind.END, "", "", sql.length(), sql.length()));
     return tokens;
@@ -91,7 +104,9 @@ final class Lexer {
         return new Token(Kind.SYMBOL, symbol, symbol, start, at);
       }
     }
-    throw error("Unexpected character '" + Character.toString(first) + "'", start);
+    String quote =
+        Redaction.mayHoldSecret(sql, tokens) ? "" : " '" + Character.toString(first) + "'";
+    throw error("Unexpected character" + quote, start);
   }
 
   private Token stage() {

@@ -1,12 +1,11 @@
 package io.firn.query.sql;
 
+import io.firn.catalog.Definition;
 import io.firn.core.ErrorCode;
 import io.firn.core.TableName;
 import io.firn.query.sql.Statement.IfExists;
 import io.firn.query.sql.Token.Kind;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -20,7 +19,6 @@ public final class StatementParser {
           "DELETE",
           "MERGE",
           "TRUNCATE",
-          "COPY",
           "UNDROP",
           "USE",
           "SET",
@@ -31,7 +29,7 @@ public final class StatementParser {
           "COMMIT",
           "ROLLBACK",
           "CALL",
-          "LIST",
+          "REMOVE",
           "PUT",
           "GET");
 
@@ -87,23 +85,29 @@ public final class StatementParser {
       return new Statement.Explain(select());
     }
     if (tokens.accept("DESCRIBE") || tokens.accept("DESC")) {
-      tokens.accept("TABLE");
-      return new Statement.DescribeTable(tableName());
+      return describe();
     }
     if (tokens.accept("SHOW")) {
-      tokens.expect("TABLES");
-      return new Statement.ShowTables(tokens.after("LIKE", this::string));
+      return show();
     }
     if (tokens.accept("CREATE")) {
-      return createTable();
+      return create();
     }
     if (tokens.accept("DROP")) {
-      tokens.expect("TABLE");
+      Optional<DefinitionKind> kind = kindOrTable();
       boolean ifExists = tokens.accept("IF", "EXISTS");
-      return new Statement.DropTable(tableName(), ifExists);
+      return kind.isPresent()
+          ? new Statement.Drop(kind.get(), name(), ifExists)
+          : new Statement.DropTable(name(), ifExists);
     }
     if (tokens.accept("ALTER")) {
-      return alterTable();
+      return alter();
+    }
+    if (tokens.accept("COPY")) {
+      return new Statement.CopyInto(new CopyParser(tokens, false).copy());
+    }
+    if (tokens.accept("LIST") || tokens.accept("LS")) {
+      return list();
     }
     if (OTHER_STATEMENTS.contains(tokens.peek().keyword())) {
       throw SqlError.unsupported(tokens.peek().keyword()).at(tokens.offset());
@@ -115,46 +119,99 @@ public final class StatementParser {
     return new Statement.Select(new QueryParser(tokens).query(), tokens.parameterCount());
   }
 
-  private Statement createTable() {
+  private Statement describe() {
+    // Alone, STAGE and PIPE are the names of tables.
+    Optional<DefinitionKind> kind = tokens.peek(1).isName() ? kindOrTable() : Optional.empty();
+    return kind.isPresent()
+        ? new Statement.Describe(kind.get(), name())
+        : new Statement.DescribeTable(name());
+  }
+
+  private Statement show() {
+    if (tokens.accept("TABLES")) {
+      return new Statement.ShowTables(tokens.after("LIKE", tokens::string));
+    }
+    DefinitionKind kind =
+        kind("S").orElseThrow(() -> tokens.expected("TABLES, STAGES, FILE FORMATS or PIPES"));
+    return new Statement.Show(kind, tokens.after("LIKE", tokens::string));
+  }
+
+  private Statement create() {
     IfExists ifExists = tokens.accept("OR", "REPLACE") ? IfExists.REPLACE : IfExists.FAIL;
-    tokens.expect("TABLE");
-    if (ifExists == IfExists.FAIL && tokens.accept("IF", "NOT", "EXISTS")) {
+    Optional<DefinitionKind> kind = kindOrTable();
+    int at = tokens.offset();
+    if (tokens.accept("IF", "NOT", "EXISTS")) {
+      if (ifExists == IfExists.REPLACE) {
+        throw new SqlError(
+            ErrorCode.SYNTAX_ERROR, "Write either OR REPLACE or IF NOT EXISTS, not both", at);
+      }
       ifExists = IfExists.KEEP;
     }
-    TableName table = tableName();
-    if (tokens.sees("(") || tokens.sees("AS")) {
-      throw new SqlError(
-          ErrorCode.NOT_SUPPORTED,
-          "Declared columns are not supported; write CREATE TABLE "
-              + table
-              + " and they are inferred from the data",
-          tokens.offset());
+    TableName name = name();
+    if (kind.isEmpty()) {
+      return new Statement.CreateTable(name, new TableParser(tokens).declaration(), ifExists);
     }
-    return new Statement.CreateTable(table, ifExists);
+    Definition definition =
+        switch (kind.get()) {
+          case STAGE -> withOptions(StageOptions.blank(name));
+          case FILE_FORMAT -> withOptions(new Definition.FileFormat(name, Map.of()));
+          case PIPE -> new PipeParser(tokens).definition(name);
+        };
+    return new Statement.Define(definition, ifExists);
   }
 
-  private Statement alterTable() {
-    tokens.expect("TABLE");
-    TableName table = tableName();
-    tokens.expect("SET", "FILE_FORMAT", "=", "(");
-    Map<String, String> options = new LinkedHashMap<>();
-    while (!tokens.accept(")")) {
-      String name = tokens.name().text().toUpperCase(Locale.ROOT);
-      tokens.expect("=");
-      options.put(name, tokens.peek().isName() ? tokens.name().text() : string());
-      tokens.accept(",");
-    }
-    return new Statement.SetFileFormat(table, options);
+  private Definition withOptions(Definition blank) {
+    return DefinitionOptions.apply(blank, new OptionParser(tokens).options());
   }
 
-  private TableName tableName() {
+  private Statement alter() {
+    Optional<DefinitionKind> kind = kindOrTable();
+    boolean ifExists = tokens.accept("IF", "EXISTS");
+    TableName name = name();
+    if (kind.isEmpty()) {
+      return new TableParser(tokens).alter(name, ifExists);
+    }
+    if (kind.get() == DefinitionKind.PIPE && tokens.accept("REFRESH")) {
+      return new PipeParser(tokens).refresh(name, ifExists);
+    }
+    if (kind.get() == DefinitionKind.PIPE && tokens.accept("SEEK")) {
+      return new PipeParser(tokens).seek(name, ifExists);
+    }
+    return new Statement.Alter(kind.get(), name, ifExists, new OptionParser(tokens).changes());
+  }
+
+  private Statement list() {
+    StageReference location = tokens.stage();
+    Optional<String> pattern = Optional.empty();
+    for (Option option : new OptionParser(tokens).options()) {
+      if (!option.name().equals("PATTERN")) {
+        throw option.invalid("Unknown option; the only one here is PATTERN");
+      }
+      pattern = Optional.of(option.pattern());
+    }
+    return new Statement.ListFiles(location, pattern);
+  }
+
+  /** Empty for TABLE. */
+  private Optional<DefinitionKind> kindOrTable() {
+    Optional<DefinitionKind> kind = kind("");
+    if (kind.isEmpty() && !tokens.accept("TABLE")) {
+      throw tokens.expected("TABLE, STAGE, FILE FORMAT or PIPE");
+    }
+    return kind;
+  }
+
+  private Optional<DefinitionKind> kind(String ending) {
+    if (tokens.accept("STAGE" + ending)) {
+      return Optional.of(DefinitionKind.STAGE);
+    }
+    if (tokens.accept("FILE", "FORMAT" + ending)) {
+      return Optional.of(DefinitionKind.FILE_FORMAT);
+    }
+    return tokens.accept("PIPE" + ending) ? Optional.of(DefinitionKind.PIPE) : Optional.empty();
+  }
+
+  private TableName name() {
     return Identifier.tableName(tokens.dottedName());
-  }
-
-  private String string() {
-    if (tokens.peek().kind() != Kind.STRING) {
-      throw tokens.expected("a string");
-    }
-    return tokens.next().text();
   }
 }

@@ -1,6 +1,7 @@
 package io.firn.query.sql;
 
 import com.google.common.base.Ascii;
+import com.google.common.primitives.Longs;
 import io.firn.core.ErrorCode;
 import io.firn.query.sql.Token.Kind;
 import java.util.ArrayList;
@@ -121,6 +122,26 @@ final class Tokens {
     return parts;
   }
 
+  String string() {
+    if (peek().kind() != Kind.STRING) {
+      throw expected("a string");
+    }
+    return next().text();
+  }
+
+  long wholeNumber(long largest) {
+    Long number = peek().kind() == Kind.NUMBER ? Longs.tryParse(peek().text()) : null;
+    if (number == null || number > largest) {
+      throw expected("a whole number");
+    }
+    next();
+    return number;
+  }
+
+  boolean seesEnd() {
+    return peek().kind() == Kind.END || sees(";");
+  }
+
   /** Whether {@code @stage/path} comes next, bare or as a string. */
   boolean seesStage() {
     Token token = peek();
@@ -130,7 +151,7 @@ final class Tokens {
 
   StageReference stage() {
     if (!seesStage()) {
-      throw expected("a stage, as in @name/path,");
+      throw expected("@stage");
     }
     Token token = next();
     return StageReference.parse(token.text(), token.start());
@@ -182,6 +203,9 @@ final class Tokens {
 
   SqlError expected(String what) {
     Token token = peek();
+    if (token.kind() != Kind.END && !Redaction.mayQuote(sql, tokens, index)) {
+      return new SqlError(ErrorCode.SYNTAX_ERROR, "Expected " + what + " here", token.start());
+    }
     String found =
         token.kind() == Kind.END
             ? "the end of the statement"

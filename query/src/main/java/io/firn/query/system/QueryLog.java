@@ -4,6 +4,7 @@ import com.google.common.collect.EvictingQueue;
 import io.firn.core.FirnException;
 import io.firn.query.exec.RowSource;
 import io.firn.query.exec.ScanStats;
+import io.firn.query.sql.Redaction;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -82,9 +83,14 @@ public final class QueryLog {
     this.clock = clock;
   }
 
-  public synchronized Entry begin(String sql) {
+  /** Keeps the start of the statement, without its secrets. */
+  public Entry begin(String sql) {
+    return add(Redaction.of(StringUtils.abbreviate(sql, MAX_TEXT_LENGTH)));
+  }
+
+  private synchronized Entry add(String text) {
     Entry entry =
-        new Entry(++lastId, StringUtils.abbreviate(sql, MAX_TEXT_LENGTH), clock.instant());
+        new Entry(++lastId, StringUtils.abbreviate(text, MAX_TEXT_LENGTH), clock.instant());
     entries.add(entry);
     return entry;
   }

@@ -12,12 +12,16 @@ import io.firn.core.FirnException;
 import io.firn.core.KeyPath;
 import io.firn.core.RowOrigin;
 import io.firn.core.TableName;
+import io.firn.core.TableSchema;
 import io.firn.query.exec.Plan;
 import io.firn.query.exec.RowSource;
 import io.firn.query.load.Loader;
+import io.firn.query.plan.DeclaredColumns;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -59,7 +63,7 @@ public final class SystemRows {
                   Optional.empty(),
                   (loaded, name, sink) ->
                       CopyHistory.send(catalog.history(), loaded, Instant.MIN, Instant.MAX, sink));
-          case PIPES -> sink -> {};
+          case PIPES -> new PipeRows(catalog, loader.get());
           case QUERIES -> queries::sendTo;
         };
     return new Plan.TemporaryTable(sqlName, table.columns(), rows);
@@ -153,7 +157,11 @@ public final class SystemRows {
 
   private void columns(Table table, String name, RowSource.Sink sink) {
     try (Snapshot snapshot = catalog.tables().snapshot(table)) {
-      for (Field field : snapshot.schema().fields()) {
+      TableSchema schema = snapshot.schema();
+      Map<KeyPath, String> declared = new LinkedHashMap<>();
+      DeclaredColumns.shown(table.declaration(), schema)
+          .forEach(column -> declared.put(KeyPath.of(column.name()), column.type()));
+      for (Field field : schema.fields()) {
         if (!field.path().isRoot()) {
           sink.row(
               name,
@@ -161,9 +169,16 @@ public final class SystemRows {
               field.type().name(),
               field.count(),
               (long) field.path().depth(),
-              (long) field.id());
+              (long) field.id(),
+              declared.get(field.path()));
         }
       }
+      declared.forEach(
+          (path, type) -> {
+            if (schema.fieldsAt(path).isEmpty()) {
+              sink.row(name, path.toString(), null, 0L, 1L, null, type);
+            }
+          });
     }
   }
 

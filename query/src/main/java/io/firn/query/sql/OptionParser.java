@@ -1,0 +1,87 @@
+package io.firn.query.sql;
+
+import io.firn.query.sql.Token.Kind;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Reads options, which come in any order, with or without commas. */
+final class OptionParser {
+  private final Tokens tokens;
+
+  OptionParser(Tokens tokens) {
+    this.tokens = tokens;
+  }
+
+  /** Reads up to a closing parenthesis, AS or the end. */
+  List<Option> options() {
+    List<Option> options = new ArrayList<>();
+    Set<String> names = new HashSet<>();
+    while (!(tokens.seesEnd() || tokens.sees(")") || tokens.sees("AS"))) {
+      Option option = option();
+      if (!names.add(option.name())) {
+        throw option.invalid("This option is given twice");
+      }
+      options.add(option);
+      tokens.accept(",");
+    }
+    return options;
+  }
+
+  /** SET and at least one option, or UNSET and their names. */
+  List<Option> changes() {
+    if (tokens.accept("UNSET")) {
+      return tokens.commaList(
+          () -> {
+            Identifier name = tokens.name();
+            return new Option(name.text(), false, new Option.Unset(), name.at());
+          });
+    }
+    if (!tokens.accept("SET")) {
+      throw tokens.expected("SET or UNSET");
+    }
+    List<Option> options = options();
+    if (options.isEmpty()) {
+      throw tokens.expected("an option");
+    }
+    return options;
+  }
+
+  private Option option() {
+    Token name = tokens.peek();
+    boolean quoted = name.kind() == Kind.STRING || name.kind() == Kind.QUOTED_NAME;
+    if (!quoted && name.kind() != Kind.WORD) {
+      throw tokens.expected("an option");
+    }
+    tokens.next();
+    tokens.expect("=");
+    return new Option(name.text(), quoted, value(), name.start());
+  }
+
+  private Option.Value value() {
+    if (!tokens.sees("(")) {
+      return new Option.Text(text());
+    }
+    return tokens.parenthesized(
+        () ->
+            tokens.peek().kind() == Kind.STRING && !tokens.peek(1).is("=")
+                ? new Option.Texts(tokens.commaList(tokens::string))
+                : new Option.Group(options()));
+  }
+
+  private String text() {
+    int start = tokens.offset();
+    Kind kind = tokens.peek().kind();
+    if (kind == Kind.STRING || kind == Kind.NUMBER) {
+      return tokens.next().text();
+    }
+    if (!tokens.peek().isName()) {
+      throw tokens.expected("a value");
+    }
+    tokens.dottedName();
+    // As in SKIP_FILE_10%.
+    tokens.accept("%");
+    return tokens.textFrom(start);
+  }
+}

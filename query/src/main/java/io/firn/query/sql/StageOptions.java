@@ -1,0 +1,115 @@
+package io.firn.query.sql;
+
+import io.firn.catalog.Definition;
+import io.firn.core.ErrorCode;
+import io.firn.core.Secret;
+import io.firn.core.TableName;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Sorts a stage's options into its parts, and keeps secrets out of those stored as they are. */
+final class StageOptions {
+  private static final Set<String> KEYS = Set.of("AWS_KEY_ID", "AWS_SECRET_KEY", "AWS_TOKEN");
+  private static final Set<String> ROLE = Set.of("AWS_ROLE", "AWS_EXTERNAL_ID");
+
+  /** A password may hold a slash, so after a colon any later {@code @} counts. */
+  private static final Pattern USER_INFO =
+      Pattern.compile("(?:[^:/@]*+://)?+(?:[^/:@]*+@|[^/:@]*+:.*@).*", Pattern.DOTALL);
+
+  private static final Pattern PROPERTY = Pattern.compile("[a-z][a-z0-9_]*+\\.[a-z0-9_.]++");
+  private static final Pattern SECRET_PROPERTY =
+      Pattern.compile("password|secret|jaas\\.config|keystore\\.key$");
+
+  private final TableName name;
+  private final Map<String, String> options;
+  private final Map<String, String> properties;
+  private final Map<String, Secret> credentials;
+  private String url;
+  private Definition.FormatChoice format;
+
+  StageOptions(Definition.Stage base) {
+    name = base.name();
+    url = base.url();
+    options = new TreeMap<>(base.options());
+    properties = new TreeMap<>(base.properties());
+    credentials = new TreeMap<>(base.credentials());
+    format = base.format();
+  }
+
+  static Definition.Stage blank(TableName name) {
+    return new Definition.Stage(
+        name, "", Map.of(), Map.of(), Map.of(), Definition.FormatChoice.NONE);
+  }
+
+  Definition.Stage apply(List<Option> given) {
+    // New credentials replace the old role too, but not one that this statement gives.
+    if (given.stream().anyMatch(option -> option.name().equals("CREDENTIALS"))) {
+      credentials.clear();
+      options.keySet().removeAll(ROLE);
+    }
+    given.forEach(this::set);
+    if (url.isEmpty()) {
+      throw new SqlError(
+          ErrorCode.NOT_SUPPORTED,
+          "A stage without a URL is not supported; give URL = 's3://...', 'file://...' or"
+              + " 'kafka://...', or put the files in the inbox");
+    }
+    return new Definition.Stage(name, url, options, properties, credentials, format);
+  }
+
+  private void set(Option option) {
+    switch (option.name()) {
+      case "URL" -> {
+        refuseUserInfo(option);
+        url = option.text();
+      }
+      case "ENDPOINT" -> {
+        refuseUserInfo(option);
+        option.applyTo(options);
+      }
+      case "REGION", "AWS_ROLE", "AWS_EXTERNAL_ID", Option.COMMENT -> option.applyTo(options);
+      case "CREDENTIALS" -> option.group().forEach(this::credential);
+      case "PROPERTIES" -> {
+        properties.clear();
+        option.group().forEach(this::property);
+      }
+      case "FILE_FORMAT" -> format = DefinitionOptions.format(option);
+      default ->
+          throw option.unknown(
+              "URL, ENDPOINT, REGION, CREDENTIALS, AWS_ROLE, AWS_EXTERNAL_ID, PROPERTIES,"
+                  + " FILE_FORMAT and COMMENT");
+    }
+  }
+
+  private static void refuseUserInfo(Option option) {
+    if (!option.isUnset() && USER_INFO.matcher(option.text()).matches()) {
+      throw option.invalid(
+          option.name() + " cannot hold a user name or password; give them in CREDENTIALS");
+    }
+  }
+
+  private void credential(Option option) {
+    if (ROLE.contains(option.name())) {
+      option.applyTo(options);
+    } else if (KEYS.contains(option.name()) || PROPERTY.matcher(option.name()).matches()) {
+      credentials.put(option.name(), new Secret(option.text()));
+    } else {
+      throw option.unknown(
+          "AWS_KEY_ID, AWS_SECRET_KEY, AWS_TOKEN, AWS_ROLE, AWS_EXTERNAL_ID and Kafka's client"
+              + " properties, as in 'sasl.jaas.config' = '...'");
+    }
+  }
+
+  private void property(Option option) {
+    if (!PROPERTY.matcher(option.name()).matches()) {
+      throw option.unknown("Kafka's client properties, as in 'security.protocol' = 'SSL'");
+    }
+    if (SECRET_PROPERTY.matcher(option.name()).find()) {
+      throw option.invalid("This property is a secret; give it in CREDENTIALS, which is encrypted");
+    }
+    option.applyTo(properties);
+  }
+}
