@@ -17,26 +17,29 @@ import io.firn.query.exec.ScanStats;
 import io.firn.query.plan.Bound;
 import io.firn.query.plan.Bound.Constant;
 import io.firn.query.plan.Derived;
+import io.firn.query.plan.Filter;
 import io.firn.query.plan.ListedRows;
 import io.firn.query.plan.QueryPlan;
 import io.firn.query.plan.Relation;
 import io.firn.query.plan.SqlWriter;
+import io.firn.query.plan.StagedRecords;
 import io.firn.query.plan.TableScan;
 import io.firn.query.sql.SqlError;
 import io.firn.query.sql.Statement;
-import io.firn.query.system.SystemRows;
 import io.firn.query.system.SystemTable;
 import io.firn.query.value.SqlType;
 import io.firn.reader.PartitionFiles;
 import io.firn.storage.TableStore;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Plans one statement, and holds its snapshots and files until it is closed. */
@@ -135,6 +138,14 @@ final class Planner implements Environment, TableScan.Storage, AutoCloseable {
   }
 
   private Derived listed(SystemTable table) {
+    return listed(
+        table,
+        (name, filter) ->
+            services.systemRows().scan(table, name, filter.requiredText("table_name")));
+  }
+
+  private Derived listed(
+      SystemTable table, BiFunction<String, Filter, Plan.TemporaryTable> source) {
     List<QueryPlan.Output> columns =
         table.columns().stream()
             .map(
@@ -147,8 +158,7 @@ final class Planner implements Environment, TableScan.Storage, AutoCloseable {
             columns,
             (writer, filter) -> {
               String name = writer.newName();
-              SystemRows source = services.systemRows();
-              systemTables.add(source.scan(table, name, filter.requiredText("table_name")));
+              systemTables.add(source.apply(name, filter));
               return name;
             });
     return new Derived(rows.asPlan());
@@ -170,8 +180,27 @@ final class Planner implements Environment, TableScan.Storage, AutoCloseable {
   }
 
   @Override
-  public Instant now() {
-    return now;
+  public Bound now() {
+    return new Constant(SqlType.TIMESTAMP_TZ, now.truncatedTo(ChronoUnit.MICROS));
+  }
+
+  @Override
+  public StagedRecords stage() {
+    throw SqlError.invalid(
+        "A stage can be read only by the SELECT in COPY INTO; LIST shows its files");
+  }
+
+  @Override
+  public Derived copyHistory(TableName name, Instant start, Instant end) {
+    Table table = find(name);
+    return listed(
+        SystemTable.COPY_HISTORY,
+        (sqlName, filter) -> services.systemRows().copyHistory(sqlName, table, start, end));
+  }
+
+  @Override
+  public String pipeStatus(TableName pipe) {
+    return services.systemRows().pipeStatus(pipe);
   }
 
   @Override

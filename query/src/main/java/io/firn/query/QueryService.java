@@ -32,7 +32,7 @@ public final class QueryService implements AutoCloseable {
 
   private final Services services;
   private final Executor executor;
-  private final Shapers shapers;
+  private final SqlShapers shapers;
 
   /**
    * Starts the executor.
@@ -49,7 +49,7 @@ public final class QueryService implements AutoCloseable {
         new Services(
             settings, catalog, files, clock, new QueryLog(clock), loader, new RunningCopies());
     this.executor = new Executor(settings, JavaFunctions::register);
-    this.shapers = new SqlShapers(settings, clock);
+    this.shapers = new SqlShapers(settings);
   }
 
   public Shapers shapers() {
@@ -66,5 +66,6 @@ public final class QueryService implements AutoCloseable {
   public void close() {
     services.copies().close();
     executor.close();
+    shapers.close();
   }
 }

@@ -38,9 +38,12 @@ final class CallBinder {
     if (aggregate.isPresent()) {
       return aggregate(aggregate.get());
     }
+    Environment environment = binder.queries().environment();
     Optional<Function<List<Bound>, Bound>> scalar =
-        TimeFunctions.clock(name, arity, binder.queries().environment().now())
-            .or(() -> ScalarFunctions.TABLE.find(name, arity));
+        name.equals(LoadFunctions.PIPE_STATUS)
+            ? Optional.of(arguments -> LoadFunctions.pipeStatus(environment, arguments))
+            : TimeFunctions.clock(name, arity, environment.now())
+                .or(() -> ScalarFunctions.TABLE.find(name, arity));
     if (scalar.isEmpty()) {
       Stream<String> known =
           Stream.concat(ScalarFunctions.TABLE.names(), AggregateFunctions.TABLE.names());

@@ -2,7 +2,9 @@ package io.firn.query.bind;
 
 import io.firn.core.TableName;
 import io.firn.query.plan.Bound;
+import io.firn.query.plan.Derived;
 import io.firn.query.plan.Relation;
+import io.firn.query.plan.StagedRecords;
 import java.time.Instant;
 
 /** What a statement's names and placeholders refer to. */
@@ -12,8 +14,17 @@ public interface Environment {
 
   Bound parameter(int index);
 
-  /** The same for the whole statement. */
-  Instant now();
+  /** The records of the stage that a COPY reads. */
+  StagedRecords stage();
+
+  /** A table's loads of files between two times, both included. */
+  Derived copyHistory(TableName table, Instant start, Instant end);
+
+  /** As JSON. */
+  String pipeStatus(TableName pipe);
+
+  /** A TIMESTAMP_TZ that is the same for the whole statement, or for each load of a pipe. */
+  Bound now();
 
   /** Fails if the statement is cancelled or out of time. */
   void check();

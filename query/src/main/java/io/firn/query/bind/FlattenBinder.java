@@ -6,10 +6,8 @@ import io.firn.query.plan.Bound.Constant;
 import io.firn.query.plan.Flatten;
 import io.firn.query.plan.Input;
 import io.firn.query.sql.From;
-import io.firn.query.sql.Identifier;
 import io.firn.query.sql.SqlError;
 import io.firn.query.value.Flattener;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,27 +20,8 @@ final class FlattenBinder {
   private FlattenBinder() {}
 
   static Flatten bind(ExprBinder binder, Input left, From.Flatten written, boolean outerJoin) {
-    Map<String, Bound> given = new HashMap<>();
-    for (From.Argument argument : written.arguments()) {
-      int position =
-          argument
-              .name()
-              .map(name -> PARAMETERS.indexOf(name.text().toUpperCase(Locale.ROOT)))
-              .orElse(given.size());
-      int at = argument.name().map(Identifier::at).orElse(argument.value().at());
-      if (position < 0
-          || position >= PARAMETERS.size()
-          || given.containsKey(PARAMETERS.get(position))) {
-        throw SqlError.invalid(
-                "FLATTEN takes each of "
-                    + String.join(", ", PARAMETERS)
-                    + " once, and nothing else")
-            .at(at);
-      }
-      given.put(
-          PARAMETERS.get(position),
-          ExprBinder.perRow(binder.bind(argument.value()), "FLATTEN", at));
-    }
+    Map<String, Bound> given =
+        NamedArguments.bind(binder, "FLATTEN", PARAMETERS, written.arguments());
     Bound input = given.get("INPUT");
     if (input == null) {
       throw SqlError.invalid("FLATTEN needs an INPUT");

@@ -1,19 +1,15 @@
 package io.firn.query.bind;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
-import io.firn.core.FixedColumn;
-import io.firn.core.KeyPath;
-import io.firn.core.TableSchema;
 import io.firn.query.bind.Attribute.Visibility;
 import io.firn.query.plan.Bound;
 import io.firn.query.plan.Derived;
 import io.firn.query.plan.Flatten;
 import io.firn.query.plan.Input;
 import io.firn.query.plan.Join;
-import io.firn.query.plan.Probe;
 import io.firn.query.plan.QueryPlan;
 import io.firn.query.plan.Relation;
+import io.firn.query.plan.StagedRecords;
 import io.firn.query.plan.TableScan;
 import io.firn.query.sql.Comparison;
 import io.firn.query.sql.Expr;
@@ -24,7 +20,6 @@ import io.firn.query.value.Flattener;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -35,14 +30,6 @@ final class FromBinder {
   static final Sources ONE_ROW =
       new Sources(
           (writer, filter) -> "(SELECT 1 AS " + writer.newName() + ")", List.of(), Set.of());
-
-  private static final Map<String, FixedColumn> METADATA =
-      ImmutableMap.of(
-          "METADATA$SOURCE", FixedColumn.SOURCE,
-          "METADATA$FILENAME", FixedColumn.FILENAME,
-          "METADATA$FILE_ROW_NUMBER", FixedColumn.FILE_ROW_NUMBER,
-          "METADATA$LOAD_TIME", FixedColumn.LOAD_TIME,
-          "METADATA$LOAD_ID", FixedColumn.LOAD_ID);
 
   record Sources(Input input, List<Attribute> attributes, Set<Relation> relations) {
     Sources plus(Sources right, Input joined, List<Attribute> joinedAttributes) {
@@ -79,7 +66,11 @@ final class FromBinder {
                 (derived.lateral() ? queries.within(lateral) : queries).bind(derived.query());
             return derived(new Derived(plan), "", derived.alias());
           }
-          return table((From.Table) from);
+          if (from instanceof From.CopyHistory history) {
+            return derived(
+                LoadFunctions.copyHistory(queries, history), "copy_history", history.alias());
+          }
+          return from instanceof From.Stage stage ? stage(stage) : table((From.Table) from);
         });
   }
 
@@ -94,30 +85,27 @@ final class FromBinder {
       return derived(derived, tableName, table.alias());
     }
     TableScan scan = (TableScan) relation;
-    TableSchema schema = scan.schema();
     String qualifier = table.alias().name().map(Identifier::text).orElse(tableName);
-    String raw = FixedColumn.RAW.columnName();
-    List<Attribute> attributes = new ArrayList<>();
-    for (KeyPath path : schema.children(KeyPath.ROOT)) {
-      boolean taken = path.lastKey().equals(raw) || METADATA.containsKey(path.lastKey());
-      attributes.add(
-          new Attribute(
-              qualifier,
-              path.lastKey(),
-              taken ? Visibility.STAR_ONLY : Visibility.EVERYWHERE,
-              () -> scan.read(Probe.shown(schema, path))));
-    }
-    attributes.add(
-        new Attribute(
-            qualifier,
-            raw,
-            attributes.isEmpty() ? Visibility.EVERYWHERE : Visibility.BY_NAME,
-            () -> scan.read(Probe.variant(KeyPath.ROOT, Probe.Blanks.NONE))));
-    METADATA.forEach(
-        (label, column) ->
-            attributes.add(
-                new Attribute(qualifier, label, Visibility.BY_NAME, () -> scan.column(column))));
-    return new Sources(scan, renamed(attributes, table.alias()), Set.of(scan));
+    return new Sources(
+        scan, renamed(TableColumns.of(scan, qualifier), table.alias()), Set.of(scan));
+  }
+
+  private Sources stage(From.Stage stage) {
+    StagedRecords records = queries.environment().stage();
+    String qualifier = stage.alias().name().map(Identifier::text).orElse("");
+    List<Attribute> attributes =
+        Stream.of(StagedRecords.Part.values())
+            .map(
+                part ->
+                    new Attribute(
+                        qualifier,
+                        part.label(),
+                        part == StagedRecords.Part.RECORD
+                            ? Visibility.EVERYWHERE
+                            : Visibility.BY_NAME,
+                        () -> records.column(part)))
+            .toList();
+    return new Sources(records, renamed(attributes, stage.alias()), Set.of(records));
   }
 
   private Sources derived(Derived relation, String defaultName, From.Alias alias) {

@@ -60,7 +60,7 @@ final class Groups {
           return derive(read, grouped, entry.getValue());
         }
       }
-      name = Probe.label(read.probe().path());
+      name = Probe.label(read.probe().fullPath());
     } else {
       name = leaf.relation().columnName(((Bound.Column) leaf).index());
     }
@@ -72,6 +72,7 @@ final class Groups {
     List<String> prefix = key.probe().path().keys();
     List<String> path = read.probe().path().keys();
     if (!key.route().equals(read.route())
+        || key.probe().root() != read.probe().root()
         || path.size() < prefix.size()
         || !path.subList(0, prefix.size()).equals(prefix)) {
       return false;

@@ -92,10 +92,12 @@ record Names(Scope scope, List<Item> aliases, boolean prefersSummaries) {
       return Optional.of(
           new Item(
               child.get().lastKey(),
-              parent.with(Probe.shown(schema, child.get()), Bound.Stage.STORED)));
+              parent.with(parent.probe().shown(schema, child.get()), Bound.Stage.STORED)));
     }
-    KeyPath unknown = path.child(key.text());
-    if (Probe.variant(unknown, Probe.Blanks.NONE).openAncestor(schema).isPresent()) {
+    Probe unknown = parent.probe().variant(path.child(key.text()), Probe.Blanks.NONE);
+    // Of a declared column that has no value yet, any key may come.
+    boolean neverSeen = !path.isRoot() && schema.fieldsAt(path).isEmpty();
+    if (neverSeen || unknown.openAncestor(schema).isPresent()) {
       return Optional.empty();
     }
     String hint =
@@ -103,6 +105,7 @@ record Names(Scope scope, List<Item> aliases, boolean prefersSummaries) {
             ? " %s is an array: use LATERAL FLATTEN(input => %s), or an index such as %s[0]"
                 .formatted(path, path, path)
             : Suggestions.nearestKey(key, children.stream().map(KeyPath::lastKey));
-    throw new SqlError(ErrorCode.UNKNOWN_COLUMN, "Unknown path " + unknown + "." + hint, key.at());
+    throw new SqlError(
+        ErrorCode.UNKNOWN_COLUMN, "Unknown path " + unknown.fullPath() + "." + hint, key.at());
   }
 }

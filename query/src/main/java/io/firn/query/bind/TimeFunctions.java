@@ -4,14 +4,11 @@ import static io.firn.query.bind.ScalarFunctions.template;
 
 import io.firn.query.bind.ScalarFunctions.Takes;
 import io.firn.query.plan.Bound;
-import io.firn.query.plan.Bound.Constant;
 import io.firn.query.plan.Casts;
 import io.firn.query.sql.SqlError;
 import io.firn.query.value.DatePart;
 import io.firn.query.value.Interval;
 import io.firn.query.value.SqlType;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,7 +29,7 @@ final class TimeFunctions {
   }
 
   /** The functions that read the clock. They are constants, and so they prune. */
-  static Optional<Function<List<Bound>, Bound>> clock(String function, int arity, Instant now) {
+  static Optional<Function<List<Bound>, Bound>> clock(String function, int arity, Bound now) {
     SqlType type =
         switch (function) {
           case "CURRENT_DATE" -> SqlType.DATE;
@@ -43,10 +40,7 @@ final class TimeFunctions {
     if (type == SqlType.NULL || arity > 0) {
       return Optional.empty();
     }
-    return Optional.of(
-        none ->
-            new Constant(
-                type, now.truncatedTo(type == SqlType.DATE ? ChronoUnit.DAYS : ChronoUnit.MICROS)));
+    return Optional.of(none -> Casts.to(type, now));
   }
 
   static void define(FunctionTable<Bound> table) {

@@ -51,7 +51,9 @@ final class Variants {
           next++) {
         keys.add(key.name());
       }
-      value = read.get().with(Probe.variant(new KeyPath(keys), Probe.Blanks.NONE), Stage.STORED);
+      value =
+          read.get()
+              .with(read.get().probe().variant(new KeyPath(keys), Probe.Blanks.NONE), Stage.STORED);
     } else if (base.type() != SqlType.VARIANT && base.type() != SqlType.NULL) {
       throw SqlError.invalid(
           "A key or index needs a VARIANT, and this is "
@@ -111,7 +113,9 @@ final class Variants {
     return stored(variant)
         .<Bound>map(
             read ->
-                read.with(Probe.variant(read.probe().path(), Probe.Blanks.JSON_NULL), Stage.STORED))
+                read.with(
+                    read.probe().variant(read.probe().path(), Probe.Blanks.JSON_NULL),
+                    Stage.STORED))
         .orElseGet(() -> Bound.scalar(SqlType.VARIANT, Probe.Blanks.JSON_NULL.template(), variant));
   }
 

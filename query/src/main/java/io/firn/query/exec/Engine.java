@@ -24,7 +24,19 @@ final class Engine implements AutoCloseable {
   private final Deque<DuckDBConnection> idle = new ConcurrentLinkedDeque<>();
 
   Engine(Settings settings, Executor.Setup setup) throws SQLException {
-    root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options(settings));
+    this(settings, setup, options(settings));
+  }
+
+  /** One that has no threads of its own and writes nothing to disk. */
+  static Engine forBatches(Settings settings, Executor.Setup setup) throws SQLException {
+    Properties options = options(settings);
+    options.setProperty("threads", "1");
+    options.setProperty("temp_directory", "");
+    return new Engine(settings, setup, options);
+  }
+
+  private Engine(Settings settings, Executor.Setup setup, Properties options) throws SQLException {
+    root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", options);
     try (Statement statement = root.createStatement()) {
       statement.execute("SET GLOBAL TimeZone = 'UTC'");
       statement.execute("SET GLOBAL Calendar = 'gregorian'");

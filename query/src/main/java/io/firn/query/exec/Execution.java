@@ -1,9 +1,6 @@
 package io.firn.query.exec;
 
-import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import java.io.IOException;
@@ -11,8 +8,6 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.duckdb.DuckDBConnection;
@@ -27,14 +22,6 @@ public final class Execution {
     void run() throws IOException, SQLException;
   }
 
-  /**
-   * DuckDB plans recursively on the caller's stack, and an overflow there ends the process. Longer
-   * SQL than this gets a thread with a deep stack, which costs memory only as it is used.
-   */
-  private static final int SHALLOW_SQL_LENGTH = 2000;
-
-  private static final long DEEP_STACK_BYTES = 256L << 20;
-
   private final Executor executor;
   private final Cancellation cancellation;
   private final long startNanos = System.nanoTime();
@@ -47,17 +34,7 @@ public final class Execution {
 
   /** Runs a query once it is admitted, and returns the number of rows. */
   public long run(Plan plan, ResultFormat format, OutputStream out) {
-    if (plan.sql().length() <= SHALLOW_SQL_LENGTH) {
-      return admitAndRun(plan, format, out);
-    }
-    FutureTask<Long> task = new FutureTask<>(() -> admitAndRun(plan, format, out));
-    new Thread(null, task, "firn-long-query", DEEP_STACK_BYTES).start();
-    try {
-      return requireNonNull(Uninterruptibles.getUninterruptibly(task));
-    } catch (ExecutionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw new IllegalStateException(e);
-    }
+    return DeepStack.call(plan, () -> admitAndRun(plan, format, out));
   }
 
   private long admitAndRun(Plan plan, ResultFormat format, OutputStream out) {
@@ -135,7 +112,7 @@ public final class Execution {
     try {
       cancellation.attach(connection);
       for (Plan.TemporaryTable table : plan.temporaryTables()) {
-        TemporaryTables.fill(connection, table, cancellation);
+        TemporaryTables.fill(connection, table, cancellation::check);
       }
       try (EngineResult result = EngineResult.start(connection, plan)) {
         answer(result.columns(), result, plan.stats(), format, out);

@@ -129,7 +129,7 @@ public final class Executor implements AutoCloseable {
     }
   }
 
-  private static FirnException shuttingDown() {
+  static FirnException shuttingDown() {
     return new FirnException(ErrorCode.SHUTTING_DOWN, "The server is stopping");
   }
 

@@ -1,6 +1,7 @@
 package io.firn.query.exec;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,6 +15,12 @@ import java.util.function.UnaryOperator;
 record LongText(ByteBuffer utf8) {
   /** Shorter values become strings. */
   static final int MIN_BYTES = 32 << 10;
+
+  /** The whole text, unless it could exhaust the heap. */
+  String read() {
+    Texts.checkLength(utf8.remaining());
+    return UTF_8.decode(utf8.duplicate()).toString();
+  }
 
   /**
    * Writes the text a slice at a time.

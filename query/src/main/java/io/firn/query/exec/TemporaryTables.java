@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class TemporaryTables {
   private TemporaryTables() {}
 
-  static void fill(
-      DuckDBConnection connection, Plan.TemporaryTable table, Cancellation cancellation)
+  static void fill(DuckDBConnection connection, Plan.TemporaryTable table, Runnable check)
       throws SQLException {
     StringJoiner columns = new StringJoiner(", ", " (", ")");
     table.columns().forEach(column -> columns.add(quote(column.name()) + " " + engineType(column)));
@@ -26,7 +25,7 @@ final class TemporaryTables {
           .rows()
           .sendTo(
               values -> {
-                cancellation.check();
+                check.run();
                 appendRow(appender, values);
               });
       // Closing flushes too, but hides a failure.

@@ -87,7 +87,7 @@ public sealed interface Bound {
     }
 
     public TableSchema schema() {
-      return ((TableScan) route.get(route.size() - 1)).schema();
+      return ((TableScan) route.get(route.size() - 1)).schema(probe.root());
     }
 
     public Read with(Probe other, Stage otherStage) {

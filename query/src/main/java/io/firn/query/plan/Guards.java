@@ -148,7 +148,7 @@ final class Guards {
     return Bound.logical(Kind.OR, List.copyOf(alternatives));
   }
 
-  private static Optional<Bound> witness(Bound bound) {
+  static Optional<Bound> witness(Bound bound) {
     if (bound instanceof Read read && read.stage() == Stage.CHECKED) {
       return Optional.of(read.with(read.probe().as(Probe.Form.WITNESS), Stage.CONVERTED));
     }
@@ -161,7 +161,7 @@ final class Guards {
     return Optional.empty();
   }
 
-  private static Bound lenient(Bound bound) {
+  static Bound lenient(Bound bound) {
     if (!bound.summary().has(Feature.CHECK)) {
       return bound;
     }

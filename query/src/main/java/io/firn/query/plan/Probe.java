@@ -11,13 +11,26 @@ import io.firn.query.value.SqlType;
 import io.firn.query.value.Target;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One column that a scan works out from a path, whether from typed columns or from raw.
  *
+ * @param root what the path starts from
  * @param target the type of a VALUE, or of the value whose WITNESS this is
  */
-public record Probe(KeyPath path, Blanks blanks, Form form, Target target) {
+public record Probe(Root root, KeyPath path, Blanks blanks, Form form, Target target) {
+  /** The whole stored record. */
+  public static final Probe RECORD = whole(Root.RECORD);
+
+  /** The whole of {@link RecordMetadata}. */
+  public static final Probe MESSAGE = whole(Root.MESSAGE);
+
+  public enum Root {
+    RECORD,
+    MESSAGE
+  }
+
   /** Which stored values count as SQL NULL. */
   public enum Blanks {
     NONE,
@@ -45,15 +58,28 @@ public record Probe(KeyPath path, Blanks blanks, Form form, Target target) {
     PRESENT
   }
 
-  public static Probe variant(KeyPath path, Blanks blanks) {
-    return new Probe(path, blanks, Form.VALUE, Target.of(SqlType.VARIANT));
+  private static Probe whole(Root root) {
+    return new Probe(root, KeyPath.ROOT, Blanks.NONE, Form.VALUE, Target.of(SqlType.VARIANT));
   }
 
-  /** The path as a column or a dotted path shows it. */
-  public static Probe shown(TableSchema schema, KeyPath path) {
-    SqlType type = ShownType.of(schema.fieldsAt(path));
-    Blanks blanks = type.isTextual() ? Blanks.JSON_NULL : Blanks.JSON_NULL_AND_EMPTY_STRING;
-    return new Probe(path, blanks, Form.VALUE, Target.of(type));
+  /** Another path from the same root, as a VARIANT. */
+  public Probe variant(KeyPath otherPath, Blanks otherBlanks) {
+    return new Probe(root, otherPath, otherBlanks, Form.VALUE, Target.of(SqlType.VARIANT));
+  }
+
+  /** Another path from the same root, as a column or a dotted path shows it. */
+  public Probe shown(TableSchema schema, KeyPath otherPath) {
+    SqlType type = ShownType.of(schema.fieldsAt(otherPath));
+    return variant(
+            otherPath, type.isTextual() ? Blanks.JSON_NULL : Blanks.JSON_NULL_AND_EMPTY_STRING)
+        .to(Target.of(type));
+  }
+
+  /** The path from the table. */
+  public KeyPath fullPath() {
+    return root == Root.RECORD
+        ? path
+        : new KeyPath(Stream.concat(Stream.of(RecordMetadata.NAME), path.keys().stream()).toList());
   }
 
   /** A path as SQL names it. */
@@ -62,11 +88,11 @@ public record Probe(KeyPath path, Blanks blanks, Form form, Target target) {
   }
 
   public Probe as(Form otherForm) {
-    return new Probe(path, blanks, otherForm, target);
+    return new Probe(root, path, blanks, otherForm, target);
   }
 
   public Probe to(Target otherTarget) {
-    return new Probe(path, blanks, form, otherTarget);
+    return new Probe(root, path, blanks, form, otherTarget);
   }
 
   public SqlType type() {

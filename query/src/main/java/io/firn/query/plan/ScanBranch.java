@@ -3,7 +3,6 @@ package io.firn.query.plan;
 import io.firn.catalog.Partition;
 import io.firn.core.ColumnZone;
 import io.firn.core.FixedColumn;
-import io.firn.core.KeyPath;
 import io.firn.core.ValueType;
 import io.firn.query.plan.Bound.Column;
 import io.firn.query.plan.Bound.Leaf;
@@ -28,7 +27,9 @@ final class ScanBranch {
   private final boolean rawOnly;
   private final Function<Probe, TypedProbe> typedProbes;
   private final Map<Integer, ValueType> fieldsRead = new TreeMap<>();
-  private final Map<KeyPath, String> slices = new LinkedHashMap<>();
+
+  /** From the SQL for a path's JSON to its name, so that it is worked out once. */
+  private final Map<String, String> slices = new LinkedHashMap<>();
 
   ScanBranch(List<Partition> partitions, boolean rawOnly, Function<Probe, TypedProbe> typedProbes) {
     this.partitions = partitions;
@@ -49,14 +50,7 @@ final class ScanBranch {
       return "SELECT " + list + " WHERE false";
     }
     StringBuilder sliceList = new StringBuilder();
-    slices.forEach(
-        (path, name) ->
-            sliceList.append(
-                ", firn_get(%s, %s) AS %s"
-                    .formatted(
-                        fixed(FixedColumn.RAW),
-                        Literals.text(JsonText.encode(JsonText.steps(path.keys()))),
-                        name)));
+    slices.forEach((json, name) -> sliceList.append(", ").append(json).append(" AS ").append(name));
     String source = parquet(files);
     return "SELECT "
         + list
@@ -82,16 +76,27 @@ final class ScanBranch {
 
   private String probe(Probe probe) {
     TypedProbe typed = typedProbes.apply(probe);
-    if (!rawOnly && partitions.stream().noneMatch(partition -> typed.needsRaw(partition.zones()))) {
-      return typed.sql(
-          field ->
-              occurs(field.id()) ? Optional.of(read(field.id(), field.type())) : Optional.empty());
+    boolean ofRecord = probe.root() == Probe.Root.RECORD;
+    // Partitions without typed columns still have those of their messages.
+    if (!(rawOnly && ofRecord)
+        && partitions.stream().noneMatch(partition -> typed.needsRaw(partition.zones()))) {
+      return typed.sql(field -> column(field.id(), field.type()));
     }
-    String json =
-        probe.path().isRoot()
+    String whole =
+        ofRecord
             ? fixed(FixedColumn.RAW)
-            : slices.computeIfAbsent(probe.path(), absent -> "s" + slices.size());
+            : slice(RecordMetadata.sql(column -> column(column.fieldId(), column.type())));
+    String path = Literals.text(JsonText.encode(JsonText.steps(probe.path().keys())));
+    String json = probe.path().isRoot() ? whole : slice("firn_get(" + whole + ", " + path + ")");
     return probe.fromJson().replace("{0}", json);
+  }
+
+  private String slice(String json) {
+    return slices.computeIfAbsent(json, absent -> "s" + slices.size());
+  }
+
+  private Optional<String> column(int fieldId, ValueType type) {
+    return occurs(fieldId) ? Optional.of(read(fieldId, type)) : Optional.empty();
   }
 
   private String fixed(FixedColumn column) {

@@ -60,6 +60,10 @@ public final class SelectPlan implements QueryPlan {
     return new SelectPlan(items, from, Optional.empty(), Optional.empty(), Finish.NONE);
   }
 
+  public List<Item> items() {
+    return items;
+  }
+
   private Output output(Item item) {
     boolean keepsRowsApart = grouping.isEmpty() && !finish.distinct();
     return new Output(

@@ -2,6 +2,7 @@ package io.firn.query.plan;
 
 import io.firn.catalog.Partition;
 import io.firn.catalog.Snapshot;
+import io.firn.catalog.Table;
 import io.firn.core.FixedColumn;
 import io.firn.core.KeyPath;
 import io.firn.core.TableName;
@@ -67,6 +68,14 @@ public final class TableScan extends Relation {
     return snapshot.schema();
   }
 
+  TableSchema schema(Probe.Root root) {
+    return root == Probe.Root.RECORD ? schema() : RecordMetadata.SCHEMA;
+  }
+
+  public Table.Declaration declaration() {
+    return snapshot.table().declaration();
+  }
+
   public Read read(Probe probe) {
     return new Read(List.of(this), probe, Bound.Stage.STORED);
   }
@@ -85,7 +94,7 @@ public final class TableScan extends Relation {
   }
 
   TypedProbe typed(Probe probe) {
-    return probes.computeIfAbsent(probe, absent -> new TypedProbe(probe, schema()));
+    return probes.computeIfAbsent(probe, absent -> new TypedProbe(probe, schema(probe.root())));
   }
 
   @Override
@@ -110,7 +119,8 @@ public final class TableScan extends Relation {
       branches.add(
           new ScanBranch(List.of(), false, this::typed).sql(writer, columns, ids -> List.of()));
     }
-    List<KeyPath> paths = wanted.stream().map(typed -> typed.probe().path()).distinct().toList();
+    List<KeyPath> paths =
+        wanted.stream().map(typed -> typed.probe().fullPath()).distinct().toList();
     storage.report(
         new Report(
             snapshot.table().name(),
@@ -139,7 +149,10 @@ public final class TableScan extends Relation {
 
   private List<Run> runs(List<Partition> partitions, List<TypedProbe> wanted) {
     List<TypedProbe> belowRoot =
-        wanted.stream().filter(typed -> !typed.probe().path().isRoot()).toList();
+        wanted.stream()
+            .filter(typed -> typed.probe().root() == Probe.Root.RECORD)
+            .filter(typed -> !typed.probe().path().isRoot())
+            .toList();
     List<Run> runs = new ArrayList<>();
     Map<Way, Run> byWay = new EnumMap<>(Way.class);
     for (Partition partition : partitions) {

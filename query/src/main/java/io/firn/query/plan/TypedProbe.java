@@ -38,7 +38,13 @@ final class TypedProbe {
 
   /** The fields whose zones decide how a partition is read and whether it is. */
   Stream<Field> fields() {
-    return Stream.concat(parts.stream(), openAncestor.stream());
+    return needsMessageJson()
+        ? RecordMetadata.SCHEMA.fields().stream()
+        : Stream.concat(parts.stream(), openAncestor.stream());
+  }
+
+  private boolean needsMessageJson() {
+    return probe.root() == Probe.Root.MESSAGE && RecordMetadata.needsJson(probe.path());
   }
 
   List<Field> parts() {
@@ -48,7 +54,9 @@ final class TypedProbe {
   /** Whether these rows may hold a value at the path that is in no column at all. */
   boolean hasUnlistedValues(ZoneMap zones) {
     ColumnZone object = openAncestor.map(field -> zones.column(field.id())).orElse(null);
-    return probe.path().isRoot() || (object != null && object.traits().contains(Trait.OPEN));
+    return probe.path().isRoot()
+        || needsMessageJson()
+        || (object != null && object.traits().contains(Trait.OPEN));
   }
 
   boolean needsRaw(ZoneMap zones) {

@@ -17,6 +17,11 @@ public sealed interface From {
 
   record Flatten(List<Argument> arguments, Alias alias, int at) implements From {}
 
+  record CopyHistory(List<Argument> arguments, Alias alias, int at) implements From {}
+
+  /** The records that a COPY is loading. */
+  record Stage(StageReference reference, Alias alias, int at) implements From {}
+
   enum JoinKind {
     INNER,
     LEFT,

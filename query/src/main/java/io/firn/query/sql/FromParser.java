@@ -4,6 +4,7 @@ import io.firn.core.ErrorCode;
 import io.firn.query.sql.From.JoinKind;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Reads a FROM clause. Commas and joins all associate to the left. */
 final class FromParser {
@@ -50,7 +51,10 @@ final class FromParser {
     boolean lateral = tokens.accept("LATERAL");
     if (tokens.sees("TABLE", "(")) {
       tokens.next();
-      return new From.Flatten(tokens.parenthesized(this::flattenArguments), alias(), at);
+      return tokens.parenthesized(() -> tableFunction(at)).apply(alias());
+    }
+    if (tokens.seesStage()) {
+      return new From.Stage(tokens.stage(), alias(), at);
     }
     if (tokens.sees("VALUES", "(")) {
       return new From.Derived(queries.values(), lateral, alias(), at);
@@ -68,7 +72,7 @@ final class FromParser {
       throw tokens.expected("a table");
     }
     if (tokens.peek(1).is("(")) {
-      return new From.Flatten(flattenArguments(), alias(), at);
+      return tableFunction(at).apply(alias());
     }
     return new From.Table(tokens.dottedName(), alias(), at);
   }
@@ -82,15 +86,26 @@ final class FromParser {
     return inner;
   }
 
-  private List<From.Argument> flattenArguments() {
-    Identifier function = tokens.name();
-    if (!function.matches("FLATTEN")) {
+  /** Reads a call, which its alias completes. */
+  private Function<From.Alias, From> tableFunction(int at) {
+    List<Identifier> name = tokens.dottedName();
+    Identifier function = name.get(name.size() - 1);
+    boolean isHistory =
+        function.matches("COPY_HISTORY")
+            && (name.size() == 1 || name.get(name.size() - 2).matches("INFORMATION_SCHEMA"));
+    if (!isHistory && !(function.matches("FLATTEN") && name.size() == 1)) {
       throw new SqlError(
           ErrorCode.UNKNOWN_FUNCTION,
-          "Unknown table function " + function.text() + "; the only one is FLATTEN",
+          "Unknown table function "
+              + function.text()
+              + "; there are FLATTEN and INFORMATION_SCHEMA.COPY_HISTORY",
           function.at());
     }
-    return tokens.enclosedList("(", this::argument, ")");
+    List<From.Argument> arguments = tokens.enclosedList("(", this::argument, ")");
+    return alias ->
+        isHistory
+            ? new From.CopyHistory(arguments, alias, at)
+            : new From.Flatten(arguments, alias, at);
   }
 
   private From.Argument argument() {

@@ -7,9 +7,11 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ public final class JsonText {
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .disable(JsonFactory.Feature.CHARSET_DETECTION)
           .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
           .streamReadConstraints(
               StreamReadConstraints.builder()
@@ -49,6 +52,23 @@ public final class JsonText {
     try (JsonParser parser = FACTORY.createParser(json)) {
       parser.nextToken();
       return reader.read(parser);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Gives each key of an object in UTF-8 with the bytes of its value. */
+  public static void members(ByteBuffer object, BiConsumer<String, ByteBuffer> member) {
+    int offset = object.arrayOffset() + object.position();
+    try (JsonParser parser = FACTORY.createParser(object.array(), offset, object.remaining())) {
+      parser.nextToken();
+      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+        parser.nextToken();
+        int start = (int) parser.currentTokenLocation().getByteOffset();
+        parser.skipChildren().finishToken();
+        int end = (int) parser.currentLocation().getByteOffset();
+        member.accept(key, ByteBuffer.wrap(object.array(), offset + start, end - start));
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,0 +1,134 @@
+package io.firn.query.bind;
+
+import com.google.common.collect.ImmutableMap;
+import io.firn.catalog.Table;
+import io.firn.core.DeclaredColumn;
+import io.firn.core.FixedColumn;
+import io.firn.core.KeyPath;
+import io.firn.core.ValueType;
+import io.firn.query.bind.Attribute.Visibility;
+import io.firn.query.plan.Bound;
+import io.firn.query.plan.DeclaredColumns;
+import io.firn.query.plan.Probe;
+import io.firn.query.plan.RecordMetadata;
+import io.firn.query.plan.TableScan;
+import io.firn.query.value.JsonText;
+import io.firn.query.value.SqlType;
+import io.firn.query.value.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The columns that a stored table offers. */
+final class TableColumns {
+  private static final String RAW = FixedColumn.RAW.columnName();
+  private static final Map<String, FixedColumn> METADATA =
+      ImmutableMap.of(
+          "METADATA$SOURCE", FixedColumn.SOURCE,
+          "METADATA$FILENAME", FixedColumn.FILENAME,
+          "METADATA$FILE_ROW_NUMBER", FixedColumn.FILE_ROW_NUMBER,
+          "METADATA$LOAD_TIME", FixedColumn.LOAD_TIME,
+          "METADATA$LOAD_ID", FixedColumn.LOAD_ID);
+
+  private final TableScan scan;
+  private final Table.Declaration declaration;
+  private final String qualifier;
+  private final List<Attribute> attributes = new ArrayList<>();
+
+  private TableColumns(TableScan scan, String qualifier) {
+    this.scan = scan;
+    this.declaration = scan.declaration();
+    this.qualifier = qualifier;
+  }
+
+  /** Those of {@code *} come first. */
+  static List<Attribute> of(TableScan scan, String qualifier) {
+    TableColumns columns = new TableColumns(scan, qualifier);
+    if (scan.declaration().columns().isEmpty()) {
+      columns.addInferred();
+    } else {
+      columns.addDeclared();
+    }
+    METADATA.forEach((name, column) -> columns.addBuiltIn(name, () -> columns.metadata(column)));
+    columns.addBuiltIn(RecordMetadata.NAME, () -> scan.read(Probe.MESSAGE));
+    return columns.attributes;
+  }
+
+  private void addInferred() {
+    for (KeyPath path : scan.schema().children(KeyPath.ROOT)) {
+      addKey(path, path.lastKey().equals(RAW) || isMetadata(path.lastKey()));
+    }
+    add(
+        RAW,
+        attributes.isEmpty() ? Visibility.EVERYWHERE : Visibility.BY_NAME,
+        () -> scan.read(Probe.RECORD));
+  }
+
+  private void addDeclared() {
+    for (DeclaredColumn column : declaration.columns()) {
+      add(column.name(), Visibility.EVERYWHERE, () -> declared(column));
+    }
+    for (KeyPath path : DeclaredColumns.evolved(declaration, scan.schema())) {
+      addKey(path, METADATA.containsKey(path.lastKey()));
+    }
+  }
+
+  private static boolean isMetadata(String key) {
+    return METADATA.containsKey(key) || key.equalsIgnoreCase(RecordMetadata.NAME);
+  }
+
+  private void addKey(KeyPath path, boolean taken) {
+    add(
+        path.lastKey(),
+        taken ? Visibility.STAR_ONLY : Visibility.EVERYWHERE,
+        () -> scan.read(Probe.RECORD.shown(scan.schema(), path)));
+  }
+
+  /** A declared table has no {@code _raw} to reach a column by, so its own columns win. */
+  private void addBuiltIn(String name, Supplier<Bound> value) {
+    boolean hidden =
+        !declaration.columns().isEmpty()
+            && attributes.stream()
+                .anyMatch(
+                    own ->
+                        own.visibility() == Visibility.EVERYWHERE
+                            && own.name().equalsIgnoreCase(name));
+    if (!hidden) {
+      add(name, Visibility.BY_NAME, value);
+    }
+  }
+
+  private void add(String name, Visibility visibility, Supplier<Bound> value) {
+    attributes.add(new Attribute(qualifier, name, visibility, value));
+  }
+
+  /** A typed column's values were checked as they were loaded. */
+  private Bound declared(DeclaredColumn column) {
+    Bound.Read stored =
+        scan.read(Probe.RECORD.variant(KeyPath.of(column.name()), Probe.Blanks.NONE));
+    Target target = DeclaredColumns.target(column);
+    if (target.type() == SqlType.VARIANT) {
+      return stored;
+    }
+    boolean fitsBigint =
+        target.equals(Target.of(SqlType.DECIMAL))
+            && stored.probe().openAncestor(scan.schema()).isEmpty()
+            && scan.schema().field(stored.probe().path(), ValueType.DECIMAL).isEmpty();
+    return stored.with(
+        stored.probe().to(fitsBigint ? Target.of(SqlType.BIGINT) : target), Bound.Stage.CONVERTED);
+  }
+
+  private Bound metadata(FixedColumn column) {
+    Bound stored = scan.column(column);
+    if (column != FixedColumn.SOURCE || !DeclaredColumns.holdsWholeRecords(declaration)) {
+      return stored;
+    }
+    String opening = "{" + JsonText.quote(declaration.columns().get(0).name()) + ":";
+    return Bound.scalar(
+        SqlType.VARCHAR,
+        "CASE WHEN starts_with({0}, {1}) THEN left(substr({0}, length({1}) + 1), -1) END",
+        stored,
+        Bound.Constant.of(opening));
+  }
+}

@@ -1,0 +1,124 @@
+package io.firn.query.bind;
+
+import io.firn.core.ErrorCode;
+import io.firn.core.TableName;
+import io.firn.query.plan.Bound;
+import io.firn.query.plan.Derived;
+import io.firn.query.plan.Relation;
+import io.firn.query.plan.SelectPlan;
+import io.firn.query.plan.StagedRecords;
+import io.firn.query.plan.Summary.Feature;
+import io.firn.query.sql.From;
+import io.firn.query.sql.Identifier;
+import io.firn.query.sql.Query;
+import io.firn.query.sql.SqlError;
+import io.firn.query.sql.Statement;
+import io.firn.query.sql.StatementParser;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The SELECT of a COPY, which makes one row of each record.
+ *
+ * @param columns those of the select list
+ */
+public record Transform(StagedRecords records, List<Transform.Column> columns) {
+  /**
+   * A value of the select list.
+   *
+   * @param text as it was written
+   */
+  public record Column(Bound value, Optional<String> alias, String text) {}
+
+  /** Fails with {@link SqlError}. */
+  public static Transform bind(String sql) {
+    if (!(StatementParser.parse(sql) instanceof Statement.Select statement)) {
+      throw SqlError.invalid("COPY reads a stage, or a SELECT from one");
+    }
+    Query.Select select = plainSelect(statement.query());
+    StagedRecords records = new StagedRecords();
+    List<SelectPlan.Item> items =
+        ((SelectPlan) QueryBinder.bind(select, new Loading(records))).items();
+    List<Column> columns = new ArrayList<>();
+    for (Query.Item written : select.items()) {
+      if (!(written instanceof Query.Single single)) {
+        throw refusal("*; the record is $1").at(((Query.Star) written).at());
+      }
+      Bound value = items.get(columns.size()).value();
+      checkPerRecord(value, single.value().at());
+      columns.add(new Column(value, single.alias().map(Identifier::text), single.text()));
+    }
+    return new Transform(records, columns);
+  }
+
+  private static Query.Select plainSelect(Query query) {
+    if (!(query instanceof Query.Select select)) {
+      throw refusal(
+          query instanceof Query.Ordered ? "ORDER BY or LIMIT" : "WITH, VALUES or a set operation");
+    }
+    if (select.where().isPresent()) {
+      throw refusal("WHERE");
+    }
+    if (select.distinct() || select.groupBy().isPresent() || select.having().isPresent()) {
+      throw refusal("DISTINCT, GROUP BY or HAVING");
+    }
+    if (select.qualify().isPresent() || !select.windows().isEmpty()) {
+      throw refusal("QUALIFY or WINDOW");
+    }
+    if (!(select.from().orElse(null) instanceof From.Stage)) {
+      throw refusal("a join, FLATTEN or anything else in FROM but one stage");
+    }
+    return select;
+  }
+
+  private static void checkPerRecord(Bound value, int at) {
+    if (value.summary().has(Feature.AGGREGATE) || value.summary().has(Feature.WINDOW)) {
+      throw refusal("an aggregate or window function").at(at);
+    }
+    value.walk(
+        inner -> {
+          if (inner instanceof Bound.Subquery) {
+            throw refusal("a subquery").at(at);
+          }
+        });
+  }
+
+  private static SqlError refusal(String what) {
+    return new SqlError(
+        ErrorCode.NOT_SUPPORTED,
+        "The SELECT in COPY makes one row of each record, and cannot have " + what);
+  }
+
+  /** A pipe's SELECT is bound once and run for months, so it sees only the record and its load. */
+  private record Loading(StagedRecords stage) implements Environment {
+    @Override
+    public Relation table(TableName name) {
+      throw refusal("a subquery");
+    }
+
+    @Override
+    public Derived copyHistory(TableName table, Instant start, Instant end) {
+      throw refusal("a subquery");
+    }
+
+    @Override
+    public String pipeStatus(TableName pipe) {
+      throw refusal(LoadFunctions.PIPE_STATUS);
+    }
+
+    @Override
+    public Bound parameter(int index) {
+      throw refusal("a parameter");
+    }
+
+    @Override
+    public Bound now() {
+      return stage.column(StagedRecords.Part.LOAD_TIME);
+    }
+
+    @Override
+    public void check() {}
+  }
+}

@@ -1,0 +1,34 @@
+package io.firn.query.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
+
+/**
+ * DuckDB plans recursively on the caller's stack, and an overflow there ends the process. So long
+ * SQL gets a thread with a deep stack, which costs memory only as it is used.
+ */
+final class DeepStack {
+  private static final int SHALLOW_SQL_LENGTH = 2000;
+  private static final long STACK_BYTES = 256L << 20;
+
+  private DeepStack() {}
+
+  static <T> T call(Plan plan, Supplier<T> work) {
+    if (plan.sql().length() <= SHALLOW_SQL_LENGTH) {
+      return work.get();
+    }
+    FutureTask<T> task = new FutureTask<>(work::get);
+    new Thread(null, task, "firn-long-query", STACK_BYTES).start();
+    try {
+      return requireNonNull(Uninterruptibles.getUninterruptibly(task));
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw new IllegalStateException(e);
+    }
+  }
+}
