@@ -102,16 +102,16 @@ class StoredRecordsTest {
   void readsATableInS3OfTenTimesTheCache() throws Exception {
     S3Server s3 = S3Server.shared();
     Map<String, String> settings = new HashMap<>(s3.storageSettings(s3.newBucket()));
-    settings.put("storage.cache_bytes", "1MB");
+    settings.put("storage.cache_bytes", "256KB");
     try (ReaderFixture fixture = new ReaderFixture(folder.resolve("data"), settings)) {
-      byte[] file = parquet(10_000, "n || ':' || sha256(n::VARCHAR)", "NULL");
+      byte[] file = parquet(2_500, "n || ':' || sha256(n::VARCHAR)", "NULL");
       byte[] small = parquet(1, "'inline:'", "NULL");
       List<String> expected = new ArrayList<>();
       for (long stored = 0;
           stored < 10 * fixture.settings.storage().cacheBytes();
           stored += file.length) {
-        fixture.addStored(file, 10_000);
-        IntStream.range(0, 10_000).forEach(n -> expected.add(String.valueOf(n)));
+        fixture.addStored(file, 2_500);
+        IntStream.range(0, 2_500).forEach(n -> expected.add(String.valueOf(n)));
         fixture.addInline(small, 1);
         expected.add("inline");
       }

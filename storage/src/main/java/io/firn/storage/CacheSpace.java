@@ -101,7 +101,9 @@ final class CacheSpace {
     pinnedBytes += more;
   }
 
-  /** Waits a little for room for an object, and returns whether there is. */
+  synchronized long unpinnedRoom() { return capacity - pinnedBytes; }
+
+/** Waits a little for room for an object, and returns whether there is. */
   synchronized boolean awaitRoom(String key, long bytes, Duration patience)
       throws InterruptedException {
     if (bytes > capacity) {

@@ -1,5 +1,8 @@
 package io.firn.storage;
 
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -27,6 +30,9 @@ final class CachingStore implements TableStore {
   private final S3ObjectStore remote;
   private final CacheSpace space;
   private final ColumnFetcher fetcher;
+
+/** Readers that found no room try again one at a time, or each would undo the others' work. */
+private final Lock waitingForRoom = new ReentrantLock(true);
 
   CachingStore(S3ObjectStore remote, Path folder, long capacity) {
     this.remote = remote;
@@ -80,17 +86,27 @@ final class CachingStore implements TableStore {
   @Override
   public Pin pinAtLeastOne(List<Need> needs, Runnable check) {
     Pins pins = pin(needs, check);
-    while (pins.count() == 0 && !needs.isEmpty()) {
-      try {
-        do {
-          check.run();
-        } while (!space.awaitRoom(needs.get(0).key(), pins.refusedBytes, CHECK_INTERVAL));
-      } catch (InterruptedException e) {
-        throw interrupted(e);
-      }
-      pins = pin(needs.subList(0, 1), check);
+    if (pins.count() > 0 || needs.isEmpty()) {
+      return pins;
     }
-    return pins;
+    try {
+      while (!waitingForRoom.tryLock(CHECK_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
+        check.run();
+      }
+      try {
+        while (pins.count() == 0) {
+          check.run();
+          if (space.awaitRoom(needs.get(0).key(), pins.refusedBytes, CHECK_INTERVAL)) {
+            pins = pin(needs.subList(0, 1), check);
+          }
+        }
+        return pins;
+      } finally {
+        waitingForRoom.unlock();
+      }
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
   }
 
   @Override
@@ -99,15 +115,14 @@ final class CachingStore implements TableStore {
     remote.close();
   }
 
-  /** Only a few fetches run ahead, so little is fetched in vain after a failure or a cancel. */
+  
   private Pins pin(List<Need> needs, Runnable check) {
     Pins pins = new Pins();
     Queue<Fetch> ahead = new ArrayDeque<>();
     try {
-      Iterator<Need> next = needs.iterator();
-      while (next.hasNext() || !ahead.isEmpty()) {
-        while (next.hasNext() && ahead.size() < 2 * ColumnFetcher.THREADS) {
-          Need need = next.next();
+      while (pins.count() < needs.size()) {
+for (Need need : needs.subList(pins.count() + ahead.size(), needs.size())) {
+if (!ahead.isEmpty() && !mayRunAhead(need, ahead.size())) { break; }
           CachedObject object = space.pin(need.key());
           ahead.add(new Fetch(object, fetcher.fetch(object, need)));
         }
@@ -127,7 +142,12 @@ final class CachingStore implements TableStore {
     return pins;
   }
 
-  private static void waitFor(Future<?> fetch, Runnable check) {
+  /** What runs ahead of a fetch that fails, is cancelled or finds no room is fetched in vain. */
+private boolean mayRunAhead(Need need, int running) {
+return running < 2 * ColumnFetcher.THREADS && (running + 1) * need.size() <= space.unpinnedRoom();
+}
+
+private static void waitFor(Future<?> fetch, Runnable check) {
     while (true) {
       check.run();
       try {
