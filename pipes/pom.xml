@@ -28,6 +28,18 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3-event-notifications</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.firn</groupId>
       <artifactId>firn-testing</artifactId>
       <version>${project.version}</version>

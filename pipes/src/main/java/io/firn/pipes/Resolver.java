@@ -1,0 +1,138 @@
+package io.firn.pipes;
+
+import static java.util.Objects.requireNonNull;
+
+import io.firn.catalog.Catalog;
+import io.firn.catalog.Copy;
+import io.firn.catalog.Definition;
+import io.firn.catalog.Definitions;
+import io.firn.catalog.Table;
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import io.firn.core.LoadOptions;
+import io.firn.core.OnError;
+import io.firn.core.TableName;
+import io.firn.ingest.Destination;
+import io.firn.query.load.PipeStatus.State;
+import io.firn.query.load.Shapers;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Looks up what a COPY names, and works out where its records go. */
+final class Resolver {
+  /** Something that a COPY names does not exist. */
+  record Missing(State state, FirnException error) {}
+
+  /**
+   * What the catalog holds for a COPY's names. Two that are equal load in the same way.
+   *
+   * @param formats the stage's and then the COPY's, if they name any
+   */
+  record Named(
+      Copy copy,
+      Optional<Definition.Stage> stage,
+      Map<TableName, Optional<Definition.FileFormat>> formats,
+      Optional<Table> table) {
+
+    Optional<Missing> missing() {
+      if (stage.isEmpty()) {
+        return missing(State.STOPPED_STAGE_DROPPED, ErrorCode.NOT_FOUND, "stage " + copy.stage());
+      }
+      for (var format : formats.entrySet()) {
+        if (format.getValue().isEmpty()) {
+          return missing(
+              State.STOPPED_FILE_FORMAT_DROPPED,
+              ErrorCode.NOT_FOUND,
+              "file format " + format.getKey());
+        }
+      }
+      return table.isEmpty()
+          ? missing(State.STOPPED_MISSING_TABLE, ErrorCode.UNKNOWN_TABLE, "table " + copy.table())
+          : Optional.empty();
+    }
+
+    private static Optional<Missing> missing(State state, ErrorCode code, String what) {
+      return Optional.of(new Missing(state, new FirnException(code, "There is no " + what)));
+    }
+
+    /** Later layers win: the stage's format, the COPY's format, then the copy options. */
+    private Map<String, String> options() {
+      Map<String, String> options = new TreeMap<>();
+      for (Definition.FormatChoice choice : List.of(stage.orElseThrow().format(), copy.format())) {
+        choice
+            .named()
+            .ifPresent(
+                name -> options.putAll(requireNonNull(formats.get(name)).orElseThrow().options()));
+        options.putAll(choice.options());
+      }
+      options.putAll(copy.options());
+      return options;
+    }
+  }
+
+  private final Catalog catalog;
+  private final Shapers shapers;
+
+  Resolver(Catalog catalog, Shapers shapers) {
+    this.catalog = catalog;
+    this.shapers = shapers;
+  }
+
+  static boolean isKafka(Definition.Stage stage) {
+    return stage.url().toLowerCase(Locale.ROOT).startsWith("kafka://");
+  }
+
+  <T extends Definition> Optional<T> find(Class<T> kind, TableName name) {
+    return catalog.definitions().find(kind, name).map(Definitions.Stored::definition);
+  }
+
+  Named lookUp(Copy copy) {
+    Optional<Definition.Stage> stage = find(Definition.Stage.class, copy.stage());
+    Map<TableName, Optional<Definition.FileFormat>> formats = new LinkedHashMap<>();
+    Stream.of(stage.flatMap(found -> found.format().named()), copy.format().named())
+        .flatMap(Optional::stream)
+        .forEach(name -> formats.put(name, find(Definition.FileFormat.class, name)));
+    return new Named(copy, stage, formats, catalog.tables().find(copy.table()));
+  }
+
+  /** Throws if anything is missing, or the options or the transform do not fit. */
+  Destination destination(Named named, Optional<TableName> pipe) {
+    Optional<Missing> missing = named.missing();
+    if (missing.isPresent()) {
+      throw missing.get().error();
+    }
+    Definition.Stage stage = named.stage().orElseThrow();
+    Table table = named.table().orElseThrow();
+    Map<String, String> options = named.options();
+    LoadOptions parsed = LoadOptions.parse(List.of(options));
+    if (pipe.isPresent()) {
+      refuseInPipe("FILES", !named.copy().files().isEmpty());
+      refuseInPipe("FORCE", parsed.force());
+      refuseInPipe("PURGE", named.copy().purge());
+      refuseInPipe(
+          "ON_ERROR = ABORT_STATEMENT",
+          parsed.onError().filter(OnError::abortsStatement).isPresent());
+    } else {
+      options.putIfAbsent("ON_ERROR", "ABORT_STATEMENT");
+    }
+    return new Destination(
+        table, options, shapers.forCopy(table, named.copy(), isKafka(stage)), stage.url(), pipe);
+  }
+
+  ResolvedPipe resolve(Definition.Pipe pipe, Named named) {
+    Destination destination = destination(named, Optional.of(pipe.name()));
+    return new ResolvedPipe(pipe, named.stage().orElseThrow(), destination);
+  }
+
+  private static void refuseInPipe(String option, boolean given) {
+    if (given) {
+      throw new FirnException(
+          ErrorCode.INVALID_OPTION, option + " is for a COPY statement; a pipe cannot have it");
+    }
+  }
+}

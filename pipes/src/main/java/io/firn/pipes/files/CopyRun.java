@@ -1,0 +1,229 @@
+package io.firn.pipes.files;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.firn.catalog.Copy;
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import io.firn.core.LoadOptions;
+import io.firn.core.OnError;
+import io.firn.ingest.Destination;
+import io.firn.ingest.Ingest;
+import io.firn.ingest.LoadResult;
+import io.firn.ingest.LoadResult.Status;
+import io.firn.pipes.files.FileLoads.Loaded;
+import io.firn.pipes.files.FileSource.Version;
+import io.firn.query.load.Loader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One COPY INTO statement. */
+final class CopyRun {
+  private static final Logger LOG = LoggerFactory.getLogger(CopyRun.class);
+  private static final Duration CANCEL_CHECK = Duration.ofMillis(50);
+
+  private final Copy copy;
+  private final FileSource source;
+  private final Destination destination;
+  private final LoadOptions options;
+  private final Ingest ingest;
+  private final FetchMemory memory;
+  private final BooleanSupplier cancelled;
+
+  CopyRun(
+      Copy copy,
+      FileSource source,
+      Destination destination,
+      Ingest ingest,
+      FetchMemory memory,
+      BooleanSupplier cancelled) {
+    this.copy = copy;
+    this.source = source;
+    this.destination = destination;
+    this.ingest = ingest;
+    this.memory = memory;
+    this.cancelled = cancelled;
+    options = LoadOptions.parse(List.of(destination.options()));
+  }
+
+  List<Loader.Copied> run() {
+    List<Version> files = choose();
+    List<Loaded> outcomes = onError().abortsStatement() ? loadTogether(files) : loadEach(files);
+    List<Loader.Copied> rows = new ArrayList<>();
+    List<Version> loadedWhole = new ArrayList<>();
+    for (int i = 0; i < files.size(); i++) {
+      Version file = files.get(i);
+      LoadResult result = outcomes.get(i).result();
+      if (result.status() != Status.LOAD_SKIPPED) {
+        rows.add(row(file, result));
+      }
+      if (result.status() == Status.LOADED && outcomes.get(i).stamp().equals(file.stamp())) {
+        loadedWhole.add(file);
+      }
+    }
+    if (copy.purge()) {
+      purge(loadedWhole);
+    }
+    return rows;
+  }
+
+  private List<Version> choose() {
+    Selection selection = new Selection(copy.path(), copy.pattern());
+    List<Version> chosen = new ArrayList<>();
+    Consumer<List<Version>> take =
+        page -> {
+          checkCancelled();
+          chosen.addAll(ingest.changed(destination, page));
+        };
+    if (copy.files().isEmpty()) {
+      source.list(
+          selection.location(),
+          page ->
+              take.accept(
+                  page.stream()
+                      .filter(
+                          file ->
+                              selection.isData(file.name())
+                                  && selection.statementMatches(source, file.name()))
+                      .toList()));
+    } else {
+      take.accept(
+          inParallel(copy.files().stream().map(selection::below).distinct().toList(), this::named));
+    }
+    chosen.sort(Comparator.comparing(Version::name));
+    return chosen;
+  }
+
+  private Version named(String path) {
+    checkCancelled();
+    if (("/" + path + "/").contains("/../")) {
+      throw new FirnException(ErrorCode.FORBIDDEN, "A name in FILES can have no '..': " + path);
+    }
+    return source
+        .look(path)
+        .orElseThrow(
+            () ->
+                new FirnException(
+                    ErrorCode.NOT_FOUND,
+                    "There is no file " + source.url() + path + "; nothing was loaded"));
+  }
+
+  private List<Loaded> loadTogether(List<Version> files) {
+    if (files.isEmpty()) {
+      return List.of();
+    }
+    try (ReadAhead ahead = new ReadAhead(files, memory)) {
+      List<LoadResult> results =
+          ingest.loadTogether(destination, source.isRemote() ? ahead.files() : files, cancelled);
+      return IntStream.range(0, files.size())
+          .mapToObj(i -> new Loaded(files.get(i).stamp(), results.get(i)))
+          .toList();
+    }
+  }
+
+  private List<Loaded> loadEach(List<Version> files) {
+    Semaphore window = new Semaphore(FileLoads.WINDOW);
+    List<CompletableFuture<Loaded>> answers = new ArrayList<>();
+    try (FileLoads loads = new FileLoads(source, destination, ingest, memory)) {
+      for (Version file : files) {
+        acquire(window, 1);
+        answers.add(
+            loads
+                .load(file.name())
+                .thenApply(
+                    loaded ->
+                        loaded.orElseGet(
+                            () -> unread("The file was deleted before it could be read")))
+                .exceptionally(failure -> unread(Trouble.explained(failure).getMessage()))
+                .whenComplete((loaded, failure) -> window.release()));
+      }
+      acquire(window, FileLoads.WINDOW);
+    }
+    return answers.stream().map(CompletableFuture::join).toList();
+  }
+
+  private static Loaded unread(String cause) {
+    return new Loaded("", new LoadResult(Status.LOAD_FAILED, 0, 0, List.of(), Optional.of(cause)));
+  }
+
+  private void acquire(Semaphore window, int permits) {
+    do {
+      checkCancelled();
+    } while (!Uninterruptibles.tryAcquireUninterruptibly(window, permits, CANCEL_CHECK));
+  }
+
+  private void checkCancelled() {
+    if (cancelled.getAsBoolean()) {
+      throw new FirnException(
+          ErrorCode.QUERY_CANCELLED,
+          "The COPY was cancelled; the load history shows any files it had finished");
+    }
+  }
+
+  /** The rows are committed, so a file that stays is no reason to fail. */
+  private void purge(List<Version> files) {
+    List<String> failures =
+        inParallel(files, this::tryToDelete).stream().flatMap(Optional::stream).toList();
+    if (!failures.isEmpty()) {
+      LOG.warn("PURGE left {} loaded files in place. {}", failures.size(), failures.get(0));
+    }
+  }
+
+  private Optional<String> tryToDelete(Version file) {
+    try {
+      source.delete(file);
+      return Optional.empty();
+    } catch (FirnException e) {
+      return Optional.of(e.getMessage());
+    }
+  }
+
+  private static <T, R> List<R> inParallel(List<T> items, Function<T, R> request) {
+    ExecutorService pool = Threads.pool("firn-fetch", FileLoads.FETCHES_AT_ONCE);
+    try {
+      List<CompletableFuture<R>> replies =
+          items.stream()
+              .map(item -> CompletableFuture.supplyAsync(() -> request.apply(item), pool))
+              .toList();
+      return replies.stream().map(CompletableFuture::join).toList();
+    } catch (CompletionException e) {
+      throw Trouble.explained(e);
+    } finally {
+      pool.shutdownNow();
+    }
+  }
+
+  private OnError onError() {
+    return options.onError().orElse(OnError.ABORT_STATEMENT);
+  }
+
+  /** At how many bad records a file fails; for CONTINUE, all of them. */
+  private long errorLimit(long records) {
+    return onError().errorLimit() < Long.MAX_VALUE
+        ? onError().errorLimit()
+        : Math.min(records, records * onError().percentLimit() / 100 + 1);
+  }
+
+  private Loader.Copied row(Version file, LoadResult result) {
+    return new Loader.Copied(
+        source.url() + file.name(),
+        result.status().name(),
+        result.loaded(),
+        result.rejected(),
+        errorLimit(result.loaded() + result.rejected()),
+        result.firstError(),
+        result.errors().stream().findFirst());
+  }
+}

@@ -1,0 +1,172 @@
+package io.firn.pipes.files;
+
+import io.firn.catalog.Catalog;
+import io.firn.catalog.Copy;
+import io.firn.catalog.Definition;
+import io.firn.catalog.FileQueue;
+import io.firn.config.Settings;
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
+import io.firn.core.TableName;
+import io.firn.ingest.Destination;
+import io.firn.ingest.Ingest;
+import io.firn.pipes.ResolvedPipe;
+import io.firn.query.load.Loader;
+import java.time.Clock;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Everything that is done with stages that hold files. */
+public final class FileStages {
+  /** What all pipes share. */
+  record Parts(FileQueue queue, Ingest ingest, FetchMemory memory, Clock clock) {}
+
+  private final Settings settings;
+  private final Parts parts;
+
+  /** The pipes with AUTO_INGEST. */
+  private final Set<FilePipe> watching = ConcurrentHashMap.newKeySet();
+
+  public FileStages(Settings settings, Catalog catalog, Ingest ingest, Clock clock) {
+    this.settings = settings;
+    parts = new Parts(catalog.fileQueue(), ingest, new FetchMemory(settings.ingest()), clock);
+  }
+
+  private static boolean isFolder(Definition.Stage stage) {
+    String url = stage.url().toLowerCase(Locale.ROOT);
+    if (Stream.of("s3://", "s3compat://", "file://").noneMatch(url::startsWith)) {
+      throw Options.invalid(
+          "A stage's URL must start with s3://, s3compat://, file:// or kafka://");
+    }
+    return url.startsWith("file://");
+  }
+
+  /** Contacts nothing. */
+  public void check(Definition.Stage stage) {
+    if (isFolder(stage)) {
+      new FolderSource(settings, stage).close();
+    } else {
+      S3Stage checked = S3Stage.of(stage);
+      if (ownKeys(checked).test(checked.prefix())) {
+        throw new FirnException(
+            ErrorCode.FORBIDDEN,
+            stage.url() + " is inside storage.url, which holds Firn's own files");
+      }
+    }
+  }
+
+  public void check(ResolvedPipe resolved) {
+    check(resolved.stage());
+    Copy copy = resolved.pipe().copy();
+    copy.pattern().ifPresent(PathPattern::compile);
+    if (PipeOptions.of(resolved.pipe(), settings.pipes()).queue().isPresent()
+        && isFolder(resolved.stage())) {
+      throw Options.invalid("QUEUE_URL needs an S3 stage");
+    }
+  }
+
+  private FileSource open(Definition.Stage stage) {
+    check(stage);
+    if (isFolder(stage)) {
+      return new FolderSource(settings, stage);
+    }
+    S3Stage checked = S3Stage.of(stage);
+    return new S3Source(checked, ownKeys(checked));
+  }
+
+  /** The keys of the table store, if it is in the stage's bucket. */
+  private Predicate<String> ownKeys(S3Stage stage) {
+    String root = "s3://" + stage.bucket() + "/";
+    Optional<String> store = settings.storage().url().map(Selection::asFolder);
+    return store.isPresent()
+            && store.get().startsWith(root)
+            && stage.isAt(settings.storage().endpoint())
+        ? key -> (root + key).startsWith(store.get())
+        : key -> false;
+  }
+
+  public void list(
+      Definition.Stage stage,
+      String path,
+      Optional<String> pattern,
+      Consumer<Loader.Entry> consumer) {
+    Selection selection = new Selection(path, pattern);
+    try (FileSource source = open(stage)) {
+      source.list(
+          selection.location(),
+          page ->
+              page.stream()
+                  .filter(file -> selection.statementMatches(source, file.name()))
+                  .map(
+                      file ->
+                          new Loader.Entry(
+                              file.name(),
+                              source.url() + file.name(),
+                              file.size(),
+                              file.checksum(),
+                              file.modified()))
+                  .forEach(consumer));
+    }
+  }
+
+  public List<Loader.Copied> copy(
+      Copy copy, Definition.Stage stage, Destination destination, BooleanSupplier cancelled) {
+    try (FileSource source = open(stage)) {
+      return new CopyRun(copy, source, destination, parts.ingest(), parts.memory(), cancelled)
+          .run();
+    }
+  }
+
+  /** Does not wait for the stage. */
+  public FilePipe start(ResolvedPipe resolved) {
+    check(resolved);
+    Definition.Pipe definition = resolved.pipe();
+    PipeOptions options = PipeOptions.of(definition, settings.pipes());
+    // Each pipe polls with its own credentials, so that one with bad ones stops no other, and hands
+    // what it gets to all the pipes on that queue.
+    Optional<SqsPoller> poller =
+        options
+            .queue()
+            .map(
+                queue ->
+                    new SqsPoller(
+                        definition.name(),
+                        S3Stage.of(resolved.stage()).newClients(),
+                        queue,
+                        objects ->
+                            announce(objects, pipe -> pipe.queueUrl().equals(options.queue()))));
+    FilePipe pipe =
+        new FilePipe(parts, resolved, options, open(resolved.stage()), poller, watching::remove);
+    if (definition.autoIngest()) {
+      watching.add(pipe);
+      pipe.startWatching();
+    }
+    return pipe;
+  }
+
+  /** Removes what a pipe that was being dropped still managed to queue. */
+  public void clearQueue(TableName pipe) {
+    List<FileQueue.Claimed> left;
+    do {
+      left = parts.queue().claim(pipe, FileLoads.WINDOW);
+      parts.queue().finish(pipe, left);
+    } while (!left.isEmpty());
+  }
+
+  /** Takes the body of a webhook call. On return, the files that it names are durably queued. */
+  public void announce(String event) {
+    announce(S3Events.parse(event), pipe -> true);
+  }
+
+  /** A pipe that is not running misses the objects, and finds them by listing when it starts. */
+  private void announce(List<S3Events.Created> objects, Predicate<FilePipe> listening) {
+    watching.stream().filter(listening).forEach(pipe -> pipe.announce(objects));
+  }
+}
