@@ -10,8 +10,10 @@ import io.firn.core.FirnException;
 import io.firn.ingest.Inbox;
 import io.firn.ingest.Ingest;
 import io.firn.maintenance.Maintenance;
+import io.firn.pipes.Pipes;
 import io.firn.query.QueryService;
-import io.firn.query.load.NoStages;
+import io.firn.query.load.Loader;
+import io.firn.query.load.Shapers;
 import io.firn.reader.PartitionFiles;
 import io.firn.reader.StoredRecords;
 import io.firn.server.http.HttpApi;
@@ -80,16 +82,26 @@ public final class FirnServer implements AutoCloseable {
     createFolder(settings.inbox());
     PartitionFiles files = new PartitionFiles(settings, store);
     StoredRecords records = own(new StoredRecords(settings, files));
-    Ingest ingest = own(new Ingest(settings, catalog, store, records, clock));
-    QueryService queries = own(new QueryService(settings, catalog, files, clock, NoStages::new));
+    // SQL commands the pipes, and the pipes and the loader shape rows with SQL.
+    CompletableFuture<Loader> loader = new CompletableFuture<>();
+    QueryService queries = own(new QueryService(settings, catalog, files, clock, loader::join));
+    Shapers shapers = queries.shapers();
+    Ingest ingest = own(new Ingest(settings, catalog, store, records, clock, shapers::forTable));
+    Pipes pipes = own(new Pipes(settings, catalog, ingest, shapers, clock));
+    loader.complete(pipes);
 
     // Listening comes first, so that a server that finds its port taken has changed no table.
     Vertx vertx = pendingVertx.join();
-    port = own(HttpApi.start(vertx, settings, limits, ingest, queries)).port();
+    HttpApi http = own(HttpApi.start(vertx, settings, limits, ingest, queries, pipes));
+    port = http.port();
+    // Before anything loads, which could create a table that the set-up is about to declare.
+    Setup.run(settings.setup(), queries);
+    pipes.start();
     own(Maintenance.start(settings, catalog, store, records, clock));
     InboxVerticle inbox = new InboxVerticle(() -> Inbox.start(settings, catalog, ingest, clock));
     String inboxId = vertx.deployVerticle(inbox).await();
     own(() -> vertx.undeploy(inboxId).await());
+    http.open();
   }
 
   private <T extends AutoCloseable> T own(T part) {

@@ -5,10 +5,12 @@ import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.ingest.Ingest;
+import io.firn.pipes.Pipes;
 import io.firn.query.QueryService;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The listening HTTP API. */
@@ -19,12 +21,23 @@ public final class HttpApi implements AutoCloseable {
   private final QueryRoute queryRoute;
   private final String deploymentId;
   private final AtomicInteger port = new AtomicInteger();
+  private final AtomicBoolean ready = new AtomicBoolean();
 
   private HttpApi(
-      Vertx vertx, Settings settings, HttpLimits limits, Ingest ingest, QueryService queries) {
+      Vertx vertx,
+      Settings settings,
+      HttpLimits limits,
+      Ingest ingest,
+      QueryService queries,
+      Pipes pipes) {
     this.vertx = vertx;
     queryRoute = new QueryRoute(settings, limits, queries);
-    Routes routes = new Routes(queryRoute, new LoadRoutes(settings, limits, ingest));
+    Routes routes =
+        new Routes(
+            queryRoute,
+            new LoadRoutes(settings, limits, ingest),
+            new EventRoute(settings, limits, pipes),
+            ready::get);
     int eventLoops = Math.max(1, Runtime.getRuntime().availableProcessors() / CORES_PER_EVENT_LOOP);
     deploymentId =
         vertx
@@ -35,9 +48,19 @@ public final class HttpApi implements AutoCloseable {
             .await();
   }
 
+  /** Takes the port. Every call gets 503 until {@link #open}. */
   public static HttpApi start(
-      Vertx vertx, Settings settings, HttpLimits limits, Ingest ingest, QueryService queries) {
-    return new HttpApi(vertx, settings, limits, ingest, queries);
+      Vertx vertx,
+      Settings settings,
+      HttpLimits limits,
+      Ingest ingest,
+      QueryService queries,
+      Pipes pipes) {
+    return new HttpApi(vertx, settings, limits, ingest, queries, pipes);
+  }
+
+  public void open() {
+    ready.set(true);
   }
 
   private static FirnException cannotListen(Settings.Http http, Throwable failure) {

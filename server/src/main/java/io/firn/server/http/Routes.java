@@ -10,10 +10,12 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** Which call goes where. */
-record Routes(QueryRoute query, LoadRoutes loads) {
+record Routes(QueryRoute query, LoadRoutes loads, EventRoute events, BooleanSupplier ready) {
   private static final String INDEX =
       """
       Firn
@@ -22,6 +24,7 @@ record Routes(QueryRoute query, LoadRoutes loads) {
       POST /v1/query                   runs the SQL in the body
       POST /v1/tables/{table}/rows     loads the JSON records in the body
       PUT  /v1/tables/{table}/files    loads a file once, however often it is sent
+      POST /v1/events/s3               tells pipes of new objects in a bucket
 
       See docs/http.md.
       """;
@@ -31,6 +34,7 @@ record Routes(QueryRoute query, LoadRoutes loads) {
     serve(router, "/v1/query", query::handle, HttpMethod.POST);
     serve(router, "/v1/tables/:table/rows", loads::rows, HttpMethod.POST);
     serve(router, "/v1/tables/:table/files", loads::file, HttpMethod.PUT);
+    serve(router, "/v1/events/s3", events::handle, HttpMethod.POST);
     serve(
         router,
         "/health",
@@ -44,8 +48,17 @@ record Routes(QueryRoute query, LoadRoutes loads) {
     return request -> {
       Replies.forbidSniffing(request);
       Loopback.refusal(request)
+          .or(this::starting)
           .ifPresentOrElse(refusal -> Replies.fail(request, refusal), () -> router.handle(request));
     };
+  }
+
+  private Optional<FirnException> starting() {
+    return ready.getAsBoolean()
+        ? Optional.empty()
+        : Optional.of(
+            new FirnException(
+                ErrorCode.SHUTTING_DOWN, "The server is starting; try again shortly"));
   }
 
   private static void serve(
