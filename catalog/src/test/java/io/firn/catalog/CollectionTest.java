@@ -2,8 +2,10 @@ package io.firn.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.reflect.Reflection;
 import io.firn.core.ErrorCode;
 import io.firn.core.FieldKey;
+import io.firn.core.FirnException;
 import io.firn.core.KeyPath;
 import io.firn.core.Reject;
 import io.firn.core.ValueType;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -145,6 +148,32 @@ class CollectionTest extends CatalogFixture {
     assertThat(third.writes().fieldIds(table, keys))
         .startsWith(ids.get(0))
         .doesNotContain(ids.get(1));
+  }
+
+  @Test
+  void anOutageOfTheStoreDelaysCollectionAndIdleCollectionNeverCallsIt() {
+    AtomicBoolean down = new AtomicBoolean(true);
+    ObjectStore unreliable =
+        Reflection.newProxy(
+            ObjectStore.class,
+            (self, method, values) -> {
+              if (down.get()) {
+                throw new FirnException(ErrorCode.STORAGE_UNAVAILABLE, "down");
+              }
+              return method.invoke(store, values);
+            });
+    stored(1, 1);
+    catalog.close();
+    Upkeep upkeep = anotherProcess(unreliable).upkeep();
+    assertFails(ErrorCode.STORAGE_UNAVAILABLE, upkeep::collectAbandoned);
+
+    down.set(false);
+    upkeep.collectAbandoned();
+    assertThat(store.list("")).isEmpty();
+
+    down.set(true);
+    upkeep.collectAbandoned();
+    assertThat(upkeep.collectRetired()).isFalse();
   }
 
   @Test

@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 final class Job {
   private static final Logger LOG = LoggerFactory.getLogger(Job.class);
   private static final Duration FIRST_RETRY = Duration.ofMillis(500);
-  private static final Duration LAST_RETRY = Duration.ofMinutes(5);
+  private static final Duration LAST_RETRY = Duration.ofMinutes(1);
 
   interface Work {
     /** Returns when to run again unasked, if at all. */

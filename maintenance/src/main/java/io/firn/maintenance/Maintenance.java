@@ -32,6 +32,7 @@ public final class Maintenance implements AutoCloseable {
   private final ObjectStore store;
   private final Clock clock;
   private final MergePolicy policy;
+  private final Bursts bursts;
   private final Rewriter rewriter;
   private final ScheduledThreadPoolExecutor thread;
   private final Job collect;
@@ -44,6 +45,7 @@ public final class Maintenance implements AutoCloseable {
     this.store = store;
     this.clock = clock;
     this.policy = new MergePolicy(settings);
+    this.bursts = new Bursts(settings);
     this.thread =
         new ScheduledThreadPoolExecutor(
             1,
@@ -106,7 +108,17 @@ public final class Maintenance implements AutoCloseable {
                 catalog,
                 store,
                 rewriter)),
-        job("merge", table, new Merger(table, policy::compact, catalog, store, rewriter)),
+        job(
+            "merge",
+            table,
+            new Merger(
+                table,
+                partitions ->
+                    bursts.pace(
+                        table.id(), partitions, policy.compact(partitions), clock.instant()),
+                catalog,
+                store,
+                rewriter)),
         job(
             "group the zone maps of",
             table,
@@ -128,6 +140,7 @@ public final class Maintenance implements AutoCloseable {
               throw e;
             }
             jobsByTable.remove(table.id());
+            bursts.forget(table.id());
             return Optional.empty();
           }
         });

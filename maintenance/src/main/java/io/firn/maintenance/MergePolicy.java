@@ -24,6 +24,9 @@ final class MergePolicy {
   /** Below this size a rewrite costs mostly its commit, so all are one tier. */
   private static final long TINY_BYTES = 256 << 10;
 
+  /** A flush takes along a stored partition below this size, rather than make two files. */
+  private static final long STRAY_BYTES = 4 << 20;
+
   /** A tier reaches down to its largest member's size divided by this. */
   private static final int TIER_SPREAD = 5;
 
@@ -39,7 +42,7 @@ final class MergePolicy {
     flushAfter = settings.maintenance().flushAfter();
   }
 
-  /** Moves fresh partitions to the store with typed columns, once they are many or one is old. */
+  /** Moves fresh partitions to the store with typed columns, once they are many, large or old. */
   Plan flush(List<Partition> partitions, Instant now) {
     List<Partition> fresh = partitions.stream().filter(MergePolicy::isFresh).toList();
     if (fresh.isEmpty()) {
@@ -49,7 +52,8 @@ final class MergePolicy {
         fresh.stream().map(Partition::createdAt).min(Comparator.naturalOrder()).orElseThrow();
     Duration age = Duration.between(oldest, now);
     // A negative age means that the clock was set back, perhaps by a lot.
-    if (fresh.size() < manyFresh && !age.isNegative() && age.compareTo(flushAfter) < 0) {
+    boolean young = !age.isNegative() && age.compareTo(flushAfter) < 0;
+    if (young && fresh.size() < manyFresh && rawBytes(fresh) < settledBytes) {
       return new Plan.Wait(flushAfter.minus(age).plusMillis(1));
     }
     int start = partitions.indexOf(fresh.get(0));
@@ -60,12 +64,15 @@ final class MergePolicy {
               partitions,
               start,
               each ->
-                  isFresh(each) ? each.rawBytes() < settledBytes : each.rawBytes() < TINY_BYTES);
+                  each.rawBytes()
+                      < (isFresh(each) ? settledBytes : Math.min(settledBytes, STRAY_BYTES)));
     }
     while (!isFresh(partitions.get(end - 1))) {
       end--;
     }
-    return mergeFirstOf(partitions.subList(start, end));
+    List<Partition> run = partitions.subList(start, end);
+    // Short of a full partition, the result must stay small enough to be merged into one.
+    return mergeFirstOf(run, rawBytes(run) >= targetBytes ? targetBytes : settledBytes - 1);
   }
 
   /** Merges small stored partitions with others of about their size. */
@@ -77,7 +84,7 @@ final class MergePolicy {
       boolean canGrow = end == partitions.size() || isFresh(partitions.get(end));
       Optional<List<Partition>> due = canGrow || run.size() < 2 ? fullTier(run) : Optional.of(run);
       if (due.isPresent()) {
-        return mergeFirstOf(due.get());
+        return mergeFirstOf(due.get(), targetBytes);
       }
       start = end;
     }
@@ -96,8 +103,7 @@ final class MergePolicy {
         end--;
       }
       List<Partition> tier = rest.subList(0, end);
-      if (tier.size() >= FAN_IN
-          || tier.stream().mapToLong(Partition::rawBytes).sum() >= targetBytes) {
+      if (tier.size() >= FAN_IN || rawBytes(tier) >= targetBytes) {
         return Optional.of(tier);
       }
       rest = rest.subList(end, rest.size());
@@ -105,12 +111,16 @@ final class MergePolicy {
     return Optional.empty();
   }
 
-  private Plan mergeFirstOf(List<Partition> candidates) {
+  static long rawBytes(List<Partition> partitions) {
+    return partitions.stream().mapToLong(Partition::rawBytes).sum();
+  }
+
+  private static Plan mergeFirstOf(List<Partition> candidates, long mostBytes) {
     int count = 1;
     long bytes = candidates.get(0).rawBytes();
     for (; count < Math.min(candidates.size(), MAX_INPUTS); count++) {
       bytes += candidates.get(count).rawBytes();
-      if (bytes > targetBytes) {
+      if (bytes > mostBytes) {
         break;
       }
     }

@@ -40,8 +40,7 @@ final class Rewriter {
 
   /** The result is durable. A failure leaves no file. */
   List<NewPartition> rewrite(Snapshot snapshot, List<Partition> inputs, Supplier<String> newKey) {
-    long expectedBytes =
-        Math.min(rowGroupBytes, inputs.stream().mapToLong(Partition::rawBytes).sum());
+    long expectedBytes = Math.min(rowGroupBytes, MergePolicy.rawBytes(inputs));
     try (BufferAllocator allocator = new RootAllocator();
         PartitionWriter writer = new PartitionWriter(store, newKey, ONE_STORED_FILE, allocator);
         RowGroups rowGroups =
@@ -84,7 +83,7 @@ final class Rewriter {
       if (batch == null) {
         batch = new BatchBuilder(paths, allocator, expectedBytes);
       }
-      batch.add(origin, fileRowNumber, originalText);
+      batch.add(origin, fileRowNumber, originalText, message);
       batchBytes += originalText.length;
       return true;
     }

@@ -101,7 +101,7 @@ class MaintenanceTest {
       assertThat(node.rows())
           .isEqualTo(
               IntStream.range(0, commits)
-                  .mapToObj(n -> new Node.Row(origins.get(n), 1, texts.get(n)))
+                  .mapToObj(n -> new Node.Row(origins.get(n), 1, texts.get(n), null))
                   .toList());
       assertThat(node.read(Snapshot::schema).fields()).hasSizeGreaterThan(600);
       node.assertZonesAddUpToTheSchema();

@@ -31,10 +31,11 @@ class MergePolicyTest {
     "nothing is fresh,                  5 5,              99, nothing",
     "few and young,                     5 i1*63,          10, wait 20s",
     "many,                              5 i1*64,           0, 1..64",
+    "large ones stop short of settling, i1000*40,          0, 0..31",
     "one is old,                        5 i1 5,           30, 1..1",
     "the clock was set back,            i1,              -99, 0..0",
     "untyped in the store counts too,   u1*40 i1*40,       0, 0..79",
-    "tiny ones in between are taken,    i1 5 i1 5,        30, 0..2",
+    "small ones in between are taken,   i1 3000 i1 5,     30, 0..2",
     "larger ones in between are not,    i1 i1 5000 i1,    30, 0..1",
     "a large inline one moves alone,    i40000 i1,        30, 0..0",
     "no more than a partition's worth,  i20000*9,         30, 0..5",
@@ -101,13 +102,17 @@ class MergePolicyTest {
   }
 
   private static Partition partition(long id, char kind, long rawBytes) {
+    return partition(id, kind, rawBytes, NOW);
+  }
+
+  static Partition partition(long id, char kind, long rawBytes, Instant createdAt) {
     return new Partition(
         id,
         kind == 'i' ? Optional.empty() : Optional.of("key"),
         kind != 'u',
         rawBytes,
         1,
-        NOW,
+        createdAt,
         new ZoneMap(1, Map.of()));
   }
 

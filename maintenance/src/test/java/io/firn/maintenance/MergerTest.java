@@ -7,6 +7,7 @@ import io.firn.catalog.Snapshot;
 import io.firn.core.Field;
 import io.firn.core.FirnException;
 import io.firn.core.KeyPath;
+import io.firn.core.MessageMetadata;
 import io.firn.core.Trait;
 import java.nio.file.Path;
 import java.util.List;
@@ -50,6 +51,22 @@ class MergerTest {
       List<Partition> merged =
           node.read(snapshot -> snapshot.partitions(Set.of(map.id()), zones -> true));
       assertThat(merged.get(0).zones().column(map.id()).traits()).contains(Trait.OPEN);
+    }
+  }
+
+  @Test
+  void aMergeKeepsWhereEachKafkaRecordCameFrom() {
+    MessageMetadata full =
+        new MessageMetadata("topic", 3, 1L << 40, 1234, false, "\"é\"", "{\"h\":[\"1\",\"2\"]}");
+    MessageMetadata appended = new MessageMetadata("other", 0, 0, 5678, true, null, null);
+    try (Node node = new Node(data, Map.of())) {
+      node.appendMessages(true, full, "{\"a\":1}");
+      node.append(true, "{\"a\":2}");
+      node.appendMessages(false, appended, "null");
+      node.merger(() -> {}).run();
+
+      assertThat(node.partitions()).hasSize(1);
+      assertThat(node.rows()).extracting(Node.Row::message).containsExactly(full, null, appended);
     }
   }
 

@@ -13,6 +13,7 @@ import io.firn.catalog.Table;
 import io.firn.config.Settings;
 import io.firn.config.SettingsLoader;
 import io.firn.core.Field;
+import io.firn.core.MessageMetadata;
 import io.firn.core.RowOrigin;
 import io.firn.core.TableName;
 import io.firn.reader.PartitionFiles;
@@ -32,10 +33,11 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
 
 /** The real parts around maintenance, with one table. */
 final class Node implements AutoCloseable {
-  record Row(RowOrigin origin, long number, String text) {}
+  record Row(RowOrigin origin, long number, String text, @Nullable MessageMetadata message) {}
 
   final Settings settings;
   final LocalObjectStore store;
@@ -78,6 +80,10 @@ final class Node implements AutoCloseable {
 
   /** Commits one partition: inline and untyped, or stored and typed. */
   void append(boolean inline, String... texts) {
+    appendMessages(inline, null, texts);
+  }
+
+  void appendMessages(boolean inline, @Nullable MessageMetadata message, String... texts) {
     long loadId = catalog.writes().nextLoadIds(1);
     RowOrigin origin = new RowOrigin(loadId, 1000 * loadId, inline ? null : "file-" + loadId);
     PartitionWriter.Sizes sizes = new PartitionWriter.Sizes(Long.MAX_VALUE, inline ? 1 << 20 : 0);
@@ -87,7 +93,7 @@ final class Node implements AutoCloseable {
             new PartitionWriter(
                 store, () -> catalog.writes().newPartitionKey(table), sizes, allocator)) {
       for (int row = 0; row < texts.length; row++) {
-        batch.add(origin, 2L * row + 1, texts[row].getBytes(UTF_8));
+        batch.add(origin, 2L * row + 1, texts[row].getBytes(UTF_8), message);
       }
       try (RowGroup rowGroup = RowGroup.encode(batch.finish(), !inline, allocator)) {
         writer.append(rowGroup);
@@ -119,7 +125,7 @@ final class Node implements AutoCloseable {
         snapshot,
         snapshot.partitions(Set.of(), zones -> true),
         (origin, number, text, message) ->
-            rows.add(new Row(origin, number, new String(text, UTF_8))));
+            rows.add(new Row(origin, number, new String(text, UTF_8), message)));
     return rows;
   }
 
