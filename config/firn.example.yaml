@@ -40,7 +40,7 @@ ingest:
   # Input per row group, the unit of parallel work.
   row_group_bytes: 32MB
   # A partition stored in fewer bytes than this is committed inside the catalog.
-  inline_bytes: 256KB
+  inline_bytes: 1MB
   # A batch with less input than this gets no typed columns until it is merged.
   raw_only_bytes: 32KB
   # Partitions of one table inside the catalog. Past it, small batches go to the object store.
