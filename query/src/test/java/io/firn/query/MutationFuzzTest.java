@@ -41,7 +41,7 @@ class MutationFuzzTest {
       for (String file : List.of("expressions", "functions", "select", "variant")) {
         for (List<String> block :
             SqlCasesTest.blocks(Path.of("src/test/cases", file + ".sql")).toList()) {
-          if (!SqlCasesTest.load(warehouse, block)) {
+          if (!LoadBlock.run(warehouse, block)) {
             statements.add(
                 PIECE.matcher(SqlCasesTest.sql(block)).results().map(MatchResult::group).toList());
           }

@@ -24,11 +24,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Runs the files in {@code src/test/cases} in every {@link Mode}. Blank lines separate blocks, and
- * lines that start with # are comments.
+ * lines that start with # are comments. {@code -Dfirn.cases=NAME} runs one file.
  *
- * <p>A block {@code load TABLE [FILE]} makes one partition of the records below it; {@code 3 x
- * RECORD} repeats one. A block of {@code > SQL} lines is followed by its rows in order, each a JSON
- * array without the brackets, and by any of:
+ * <p>A {@link LoadBlock} adds data. A block of {@code > SQL} lines is followed by its rows in
+ * order, each a JSON array without the brackets, and by any of:
  *
  * <ul>
  *   <li>{@code error: CODE part of the message}
@@ -47,7 +46,9 @@ class SqlCasesTest {
   Stream<DynamicNode> cases() throws IOException {
     List<Path> files;
     try (Stream<Path> listing = Files.list(Path.of("src/test/cases"))) {
-      files = listing.sorted().toList();
+      String only = System.getProperty("firn.cases", "");
+      files =
+          listing.filter(file -> file.getFileName().toString().startsWith(only)).sorted().toList();
     }
     return files.stream()
         .flatMap(
@@ -79,18 +80,6 @@ class SqlCasesTest {
     }
   }
 
-  /** Loads a block if it is data, and says whether it was. */
-  static boolean load(Warehouse warehouse, List<String> block) {
-    List<String> words = Splitter.on(' ').splitToList(block.get(0));
-    boolean isData = words.get(0).equals("load");
-    if (isData) {
-      String records =
-          block.stream().skip(1).map(SqlCasesTest::repeated).collect(Collectors.joining());
-      warehouse.load(words.get(1), words.stream().skip(2).findFirst(), records);
-    }
-    return isData;
-  }
-
   static String sql(List<String> block) {
     return block.stream()
         .filter(line -> line.startsWith("> "))
@@ -99,7 +88,7 @@ class SqlCasesTest {
   }
 
   private static void run(Warehouse warehouse, Mode mode, List<String> block) {
-    if (load(warehouse, block)) {
+    if (LoadBlock.run(warehouse, block)) {
       return;
     }
     String sql = sql(block);
@@ -117,13 +106,6 @@ class SqlCasesTest {
     } catch (AssertionError | FirnException e) {
       throw new AssertionError(mode + ": " + sql + "\n" + e.getMessage(), e);
     }
-  }
-
-  private static String repeated(String line) {
-    return line.matches("\\d+ x .*")
-        ? (line.substring(line.indexOf('x') + 2) + "\n")
-            .repeat(Integer.parseInt(line.substring(0, line.indexOf(' '))))
-        : line + "\n";
   }
 
   private static void check(

@@ -5,16 +5,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.firn.catalog.Catalog;
 import io.firn.catalog.Catalogs;
+import io.firn.catalog.Copy;
+import io.firn.catalog.Progress;
+import io.firn.catalog.Table;
 import io.firn.config.Settings;
 import io.firn.config.SettingsLoader;
 import io.firn.core.TableName;
+import io.firn.ingest.Destination;
 import io.firn.ingest.Ingest;
 import io.firn.ingest.LoadResult;
+import io.firn.ingest.Message;
+import io.firn.ingest.StagedFile;
 import io.firn.ingest.Upload;
 import io.firn.query.load.NoStages;
+import io.firn.query.sql.Statement;
+import io.firn.query.sql.StatementParser;
 import io.firn.reader.PartitionFiles;
 import io.firn.reader.StoredRecords;
 import io.firn.storage.LocalObjectStore;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -72,8 +82,8 @@ final class Warehouse implements AutoCloseable {
     catalog = Catalogs.open(settings, store, clock);
     files = new PartitionFiles(settings, store);
     records = new StoredRecords(settings, files);
-    ingest = new Ingest(settings, catalog, store, records, clock);
     queries = new QueryService(settings, catalog, files, clock, NoStages::new);
+    ingest = new Ingest(settings, catalog, store, records, clock, queries.shapers()::forTable);
   }
 
   /** A second service over the same data, which reads only raw and prunes nothing. */
@@ -86,23 +96,72 @@ final class Warehouse implements AutoCloseable {
 
   /** Loads records as one partition, from a file if a name is given. */
   void load(String table, Optional<String> fileName, String records) {
+    LoadResult result = upload(table, fileName, records);
+    assertThat(result.status()).as("%s", result).isEqualTo(LoadResult.Status.LOADED);
+  }
+
+  LoadResult upload(String table, Optional<String> fileName, String records) {
     Upload.Identity identity =
         fileName
             .<Upload.Identity>map(name -> new Upload.File("file:///" + name, name))
             .orElse(new Upload.Rows(Optional.empty()));
     Upload.Body body = new Upload.Buffered(ByteBuffer.wrap(records.getBytes(UTF_8)));
-    LoadResult result =
-        ingest
-            .load(
-                new Upload(
-                    TableName.parse(table),
-                    identity,
-                    Map.of(),
-                    Optional.empty(),
-                    Optional.empty(),
-                    body))
-            .join();
-    assertThat(result.status()).as("%s", result).isEqualTo(LoadResult.Status.LOADED);
+    return ingest
+        .load(
+            new Upload(
+                TableName.parse(table),
+                identity,
+                Map.of(),
+                Optional.empty(),
+                Optional.empty(),
+                body))
+        .join();
+  }
+
+  /** Where a COPY statement sends its records. Bad ones become rejects. */
+  Destination destination(String sql, boolean messages) {
+    Copy copy = ((Statement.CopyInto) StatementParser.parse(sql)).copy();
+    Table table = catalog.tables().find(copy.table()).orElseThrow();
+    return new Destination(
+        table,
+        Map.of("ON_ERROR", "CONTINUE"),
+        queries.shapers().forCopy(table, copy, messages),
+        "memory://stage/",
+        Optional.empty());
+  }
+
+  /** Loads one file as a COPY statement would. */
+  LoadResult copy(String sql, String fileName, String records) {
+    return ingest.load(destination(sql, false), new TextFile(fileName, records)).join();
+  }
+
+  /** Loads one batch as a Kafka pipe with this COPY would. */
+  LoadResult consume(String sql, List<Message> messages) {
+    Progress.OffsetsAdvanced none =
+        new Progress.OffsetsAdvanced(TableName.parse("pipe"), List.of(), List.of());
+    return ingest.messageWriter(destination(sql, true)).write(messages, none).join();
+  }
+
+  private record TextFile(String name, String text) implements StagedFile {
+    @Override
+    public String url() {
+      return "memory://stage/" + name;
+    }
+
+    @Override
+    public long size() {
+      return text.getBytes(UTF_8).length;
+    }
+
+    @Override
+    public String stamp() {
+      return Integer.toString(text.hashCode());
+    }
+
+    @Override
+    public InputStream open() {
+      return new ByteArrayInputStream(text.getBytes(UTF_8));
+    }
   }
 
   Reply query(String sql, Parameter... parameters) {
@@ -111,8 +170,8 @@ final class Warehouse implements AutoCloseable {
 
   @Override
   public void close() {
-    queries.close();
     ingest.close();
+    queries.close();
     records.close();
     catalog.close();
   }

@@ -32,6 +32,8 @@ final class Engine implements AutoCloseable {
     Properties options = options(settings);
     options.setProperty("threads", "1");
     options.setProperty("temp_directory", "");
+    // It would move what two columns share out of the TRY that catches its failure.
+    options.setProperty("disabled_optimizers", "common_subexpressions");
     return new Engine(settings, setup, options);
   }
 
