@@ -49,7 +49,6 @@ final class Batcher {
   record Write(
       CompletableFuture<LoadResult> result,
       Map<TopicPartition, Long> next,
-      List<Offsets.Gap> gaps,
       boolean hasRecords,
       long begunAt) {}
 
@@ -135,15 +134,15 @@ final class Batcher {
 
   void write(BiFunction<Map<TopicPartition, Long>, List<Offsets.Gap>, OffsetsAdvanced> progress) {
     long size = bytes;
-    List<Offsets.Gap> noticed = List.copyOf(gaps);
-    CompletableFuture<LoadResult> result = writer.write(messages, progress.apply(next, noticed));
+
+    CompletableFuture<LoadResult> result =
+        writer.write(messages, progress.apply(next, List.copyOf(gaps)));
     heldByAll.addAndGet(size);
     writtenAt = System.nanoTime();
     writes.add(
         new Write(
             result.whenComplete((loaded, failure) -> heldByAll.addAndGet(-size)),
             Map.copyOf(next),
-            noticed,
             !messages.isEmpty(),
             writtenAt));
     messages = new ArrayList<>();

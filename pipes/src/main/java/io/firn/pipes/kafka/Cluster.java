@@ -2,8 +2,8 @@ package io.firn.pipes.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
-import com.google.common.math.LongMath;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
@@ -33,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks a cluster about a subscription's topics, from any thread. Failures are FirnExceptions. */
 final class Cluster implements AutoCloseable {
+  private static final Instant LAST_TIME = Instant.ofEpochMilli(Long.MAX_VALUE);
+
   private final ClientProperties properties;
   private final Subscription subscription;
   private @Nullable Admin admin;
@@ -126,8 +128,7 @@ final class Cluster implements AutoCloseable {
 
   /** Kafka gives negative times other meanings. */
   private static long millis(Instant time) {
-    return LongMath.saturatedMultiply(Math.max(0, time.getEpochSecond()), 1000)
-        + (time.getEpochSecond() < Integer.MAX_VALUE * 1000L ? time.getNano() / 1_000_000 : 0);
+    return Comparators.min(Comparators.max(time, Instant.EPOCH), LAST_TIME).toEpochMilli();
   }
 
   private Map<TopicPartition, Long> list(

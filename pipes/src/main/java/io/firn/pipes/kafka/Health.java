@@ -1,15 +1,18 @@
 package io.firn.pipes.kafka;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.firn.catalog.Offsets;
 import io.firn.core.TableName;
 import io.firn.query.load.PipeStatus;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,11 +21,17 @@ import org.slf4j.LoggerFactory;
 final class Health {
   private static final Logger LOG = LoggerFactory.getLogger(Health.class);
 
-  /** The two threads fail and recover independently. */
+  /** Each fails and recovers by itself. The status shows the first that has failed. */
   enum Part {
     WATCHER,
-    READER
+    READER,
+    GROUP
   }
+
+  private static final Duration LONGEST_STANDSTILL = Duration.ofSeconds(30);
+
+  /** A partition that has lag, at an offset. */
+  private record Place(Offsets.TopicPartition partition, long next) {}
 
   private record Commit(long at, long next, long end) {}
 
@@ -31,7 +40,7 @@ final class Health {
   private final Clock clock;
   private final Map<Part, String> errors = new EnumMap<>(Part.class);
   private final Map<Offsets.TopicPartition, Commit> commits = new HashMap<>();
-  private List<Offsets.Gap> gaps = List.of();
+  private Map<Place, Instant> standingSince = Map.of();
   private Optional<Instant> lastIngestedAt = Optional.empty();
   private volatile Optional<Topology> topology = Optional.empty();
   private volatile Optional<Survey> survey = Optional.empty();
@@ -50,19 +59,39 @@ final class Health {
     return survey;
   }
 
-  synchronized void saw(Topology now) {
-    if (!topology.equals(Optional.of(now))) {
+  /** Says whether it is news. */
+  @CanIgnoreReturnValue
+  synchronized boolean saw(Topology now) {
+    boolean changed = !topology.equals(Optional.of(now));
+    if (changed) {
       commits.clear();
       topology = Optional.of(now);
     }
+    return changed;
   }
 
   synchronized void saw(Survey now) {
     survey = Optional.of(now);
     commits.values().removeIf(commit -> commit.at() - now.begunAt() < 0);
-    if (commits.isEmpty() || now.gaps().size() >= gaps.size()) {
-      gaps = now.gaps();
-    }
+    Map<Place, Instant> earlier = standingSince;
+    standingSince =
+        now.lags().stream()
+            .filter(partition -> partition.lag() > 0)
+            .map(partition -> new Place(partition.partition(), partition.nextOffset()))
+            .collect(
+                Collectors.toMap(
+                    place -> place, place -> earlier.getOrDefault(place, clock.instant())));
+    standingSince.entrySet().stream()
+        .filter(entry -> entry.getValue().plus(LONGEST_STANDSTILL).isBefore(clock.instant()))
+        .map(entry -> entry.getKey().partition())
+        .findAny()
+        .ifPresentOrElse(
+            stuck ->
+                failed(
+                    Part.GROUP,
+                    "Partition %d of topic %s is not being read; if something else uses the group %s, give the pipe its own GROUP_ID"
+                        .formatted(stuck.partition(), stuck.topic(), subscription.group())),
+            () -> recovered(Part.GROUP));
   }
 
   synchronized void committed(Batcher.Write write, Map<TopicPartition, Long> ends) {
@@ -116,7 +145,7 @@ final class Health {
         Optional.empty(),
         error.or(() -> topology.flatMap(this::absence)),
         lags,
-        gaps);
+        survey.map(Survey::gaps).orElse(List.of()));
   }
 
   private PipeStatus.PartitionLag updated(PipeStatus.PartitionLag surveyed) {

@@ -55,8 +55,7 @@ final class KafkaPipe implements RunningPipe {
     while (!closed) {
       try {
         Topology topology = context.cluster().topology();
-        health.saw(topology);
-        if (health.survey().isEmpty() || !health.isFailing(Health.Part.READER)) {
+        if (health.saw(topology)) {
           readNow.release();
         }
         health.saw(Survey.take(topology, context.cluster(), context.offsets()));
@@ -91,7 +90,6 @@ final class KafkaPipe implements RunningPipe {
         if (context.properties().explain(e).code() != ErrorCode.CONCURRENT_CHANGE) {
           failed(Health.Part.READER, e);
         }
-        readNow.drainPermits();
         rest(readNow, Duration.ofMillis(retryMillis));
       }
     }

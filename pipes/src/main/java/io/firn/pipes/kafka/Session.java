@@ -49,6 +49,7 @@ final class Session implements ConsumerRebalanceListener {
   private final Topology topology;
   private final MetadataWatch metadata = new MetadataWatch();
   private final KafkaConsumer<byte[], ByteBuffer> consumer;
+  private final long begunAt = System.nanoTime();
   private @Nullable Assignment assignment;
   private boolean isFirstAssignment = true;
   private boolean isMirrored;
@@ -157,7 +158,8 @@ final class Session implements ConsumerRebalanceListener {
   }
 
   private boolean showsNoLag(Survey survey) {
-    return survey.lags().stream().allMatch(partition -> partition.lag() == 0);
+    return survey.begunAt() - begunAt > 0
+        && survey.lags().stream().allMatch(partition -> partition.lag() == 0);
   }
 
   private void poll(Duration timeout) {
