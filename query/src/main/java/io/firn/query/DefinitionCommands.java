@@ -79,7 +79,7 @@ final class DefinitionCommands {
     if (ifExists == IfExists.REPLACE) {
       // The set-up repeats its statements at every start, which must not resume a paused pipe.
       if (old.isPresent()
-          && (old.get().equals(definition) || running(old.get()).equals(definition))) {
+          && (same(old.get(), definition) || same(running(old.get()), definition))) {
         return subject + " is unchanged.";
       }
       check(definition);
@@ -105,13 +105,21 @@ final class DefinitionCommands {
     Definition old = require(alter.kind(), alter.name()).definition();
     Definition altered = DefinitionOptions.apply(old, alter.options());
     // Even a pipe that cannot run can be paused.
-    if (!running(altered).equals(running(old))) {
+    if (!same(running(old), running(altered))) {
       check(altered);
     }
-    if (!altered.equals(old)) {
+    if (!same(old, altered)) {
       definitions.put(altered);
     }
     return alter.kind().label() + " " + alter.name() + " altered.";
+  }
+
+  private static boolean same(Definition stored, Definition given) {
+    try {
+      return stored.equals(given);
+    } catch (FirnException undecryptableCredentials) {
+      return false;
+    }
   }
 
   private static Definition running(Definition definition) {

@@ -11,6 +11,7 @@ import io.firn.query.exec.ResultColumn;
 import io.firn.query.exec.RowSource;
 import io.firn.query.sql.DefinitionKind;
 import io.firn.query.sql.Option;
+import io.firn.query.sql.Redaction;
 import io.firn.query.value.JsonText;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** SHOW and DESCRIBE for stages, file formats and pipes. Of a secret, only the name is shown. */
@@ -52,7 +54,8 @@ final class DefinitionListings {
           sink.row("STAGE_LOCATION", "URL", stage.url());
           properties("STAGE_OPTIONS", stage.options(), sink);
           properties("STAGE_PROPERTIES", stage.properties(), sink);
-          properties("STAGE_CREDENTIALS", stage.credentials(), sink);
+          new TreeSet<>(stage.credentials().keySet())
+              .forEach(name -> sink.row("STAGE_CREDENTIALS", name, Redaction.HIDDEN));
           stage
               .format()
               .named()
@@ -61,9 +64,8 @@ final class DefinitionListings {
         });
   }
 
-  /** A {@link io.firn.core.Secret} prints as stars. */
-  private static void properties(String parent, Map<String, ?> values, RowSource.Sink sink) {
-    new TreeMap<>(values).forEach((name, value) -> sink.row(parent, name, value.toString()));
+  private static void properties(String parent, Map<String, String> values, RowSource.Sink sink) {
+    new TreeMap<>(values).forEach((name, value) -> sink.row(parent, name, value));
   }
 
   private static Answer rows(DefinitionKind kind, List<? extends Definitions.Stored<?>> listed) {

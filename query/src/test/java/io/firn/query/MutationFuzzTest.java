@@ -63,7 +63,7 @@ class MutationFuzzTest {
     }
   }
 
-  private static String mutate(List<List<String>> statements, Random random) {
+  static String mutate(List<List<String>> statements, Random random) {
     List<String> pieces = new ArrayList<>(RandomData.pick(random, statements));
     for (int edits = 1 + random.nextInt(2); edits > 0 && !pieces.isEmpty(); edits--) {
       int at = random.nextInt(pieces.size());

@@ -5,6 +5,7 @@ import io.firn.core.TableName;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
@@ -20,8 +21,12 @@ public record Option(String written, boolean quoted, Value value, int at) {
 
   sealed interface Value {}
 
-  /** A string, a number or a name, which keeps any double quotes. */
-  record Text(String text) implements Value {}
+  /**
+   * A string, a number or a name.
+   *
+   * @param asName the same, but a name keeps its double quotes
+   */
+  record Text(String text, String asName) implements Value {}
 
   record Texts(List<String> texts) implements Value {}
 
@@ -82,7 +87,9 @@ public record Option(String written, boolean quoted, Value value, int at) {
   }
 
   TableName objectName() {
-    return StatementParser.objectName(text()).orElseThrow(() -> invalid(name() + " takes a name"));
+    Optional<TableName> named =
+        value instanceof Text text ? StatementParser.objectName(text.asName()) : Optional.empty();
+    return named.orElseThrow(() -> invalid(name() + " takes a name"));
   }
 
   /** Sets or removes the entry of this name. */

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Reads options, which come in any order, with or without commas. */
 final class OptionParser {
@@ -61,7 +62,7 @@ final class OptionParser {
 
   private Option.Value value() {
     if (!tokens.sees("(")) {
-      return new Option.Text(text());
+      return text();
     }
     return tokens.parenthesized(
         () ->
@@ -70,18 +71,20 @@ final class OptionParser {
                 : new Option.Group(options()));
   }
 
-  private String text() {
+  private Option.Text text() {
     int start = tokens.offset();
-    Kind kind = tokens.peek().kind();
-    if (kind == Kind.STRING || kind == Kind.NUMBER) {
-      return tokens.next().text();
+    Token first = tokens.peek();
+    if (first.kind() == Kind.STRING || first.kind() == Kind.NUMBER) {
+      tokens.next();
+      return new Option.Text(first.text(), first.text());
     }
-    if (!tokens.peek().isName()) {
+    if (!first.isName()) {
       throw tokens.expected("a value");
     }
-    tokens.dottedName();
+    String text =
+        tokens.dottedName().stream().map(Identifier::text).collect(Collectors.joining("."));
     // As in SKIP_FILE_10%.
-    tokens.accept("%");
-    return tokens.textFrom(start);
+    String percent = tokens.accept("%") ? "%" : "";
+    return new Option.Text(text + percent, tokens.textFrom(start));
   }
 }

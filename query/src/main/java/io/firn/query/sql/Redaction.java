@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
  * hunted for: in a statement that may hold one, only what is known to be harmless is kept.
  */
 public final class Redaction {
-  private static final String HIDDEN = "****";
+  public static final String HIDDEN = "****";
 
   /** The starts of statements that have no place for a secret. */
   private static final Pattern PLAIN =
@@ -23,15 +23,17 @@ public final class Redaction {
   private static final Pattern LOADING =
       Pattern.compile("(COPY|LIST|LS|(CREATE|CREATE OR REPLACE|ALTER) (PIPE|FILE FORMAT)) ");
 
-  /** A stage's options in another statement: in a comment, say, or after a semicolon. */
+  /** A stage's options in another statement: in a comment, say, or after a missing semicolon. */
   private static final Pattern STAGE_OPTION =
       Pattern.compile(
-          "(?i)credentials\\s*+=|aws_(key_id|secret_key|token)\\s*+=|jaas\\.config|\\.password'"
-              + "|(create|replace|alter)\\s++stage\\s|://[^/\\s':]*+:[^\\s'@]{0,200}+@");
+          "(?i)(credential|secret|password|aws_token)\\w{0,40}+['\"]?\\s*+=|jaas\\.config"
+              + "|(create|replace|alter)\\s++stage\\s|url\\s*+=\\s*+'(s3|kafka)"
+              + "|://[^/\\s':]*+:[^\\s'@]{0,200}+@");
 
   private static final Pattern SECRET_NAME =
       Pattern.compile(
-          "(?i)(cred|secr|passw|aws|azure|sasl|ssl|token|key|propert)[\\w.]{0,40}+['\"]?\\s*+=|://[^\\s'@]{0,200}+@");
+          "(?i)(cred|secr|passw|aws|azure|sasl|ssl|token|key|propert)[\\w.]{0,40}+['\"]?\\s*+="
+              + "|://[^\\s'@]{0,200}+@|'(s3|s3compat|azure|gcs)://");
 
   private static final Set<String> SYNTAX =
       Set.of(
@@ -40,7 +42,7 @@ public final class Redaction {
                   + " FORMAT_NAME TYPE JSON TRUE FALSE AUTO_INGEST AWS_KEY_ID AWS_SECRET_KEY"
                   + " AWS_TOKEN AWS_ROLE AWS_EXTERNAL_ID")
               .split(" ", -1));
-  private static final Set<String> BEFORE_NAME = Set.of("STAGE", "PIPE", "EXISTS", "INTO");
+  private static final Set<String> BEFORE_NAME = Set.of("STAGE", "PIPE", "EXISTS");
   private static final Set<String> PLACES = Set.of("URL", "ENDPOINT", "REGION");
   private static final Pattern PLACE = Pattern.compile("[\\w.:/,-]*+");
   private static final Pattern VERB = Pattern.compile("[A-Z]{1,10}");
@@ -80,7 +82,10 @@ public final class Redaction {
   static boolean mayHoldSecret(String sql, List<Token> tokens) {
     String head =
         tokens.stream().limit(5).map(token -> token.keyword() + " ").collect(Collectors.joining());
-    return STAGE_OPTION.matcher(sql).find()
+    boolean several =
+        tokens.stream().limit(Math.max(0, tokens.size() - 2)).anyMatch(token -> token.is(";"));
+    return several
+        || STAGE_OPTION.matcher(sql).find()
         || !(PLAIN.matcher(head).lookingAt()
             || (LOADING.matcher(head).lookingAt() && !SECRET_NAME.matcher(sql).find()));
   }

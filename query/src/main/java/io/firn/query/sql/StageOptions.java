@@ -26,7 +26,8 @@ final class StageOptions {
   private final TableName name;
   private final Map<String, String> options;
   private final Map<String, String> properties;
-  private final Map<String, Secret> credentials;
+  private final Map<String, Secret> oldCredentials;
+  private final Map<String, Secret> credentials = new TreeMap<>();
   private String url;
   private Definition.FormatChoice format;
 
@@ -35,7 +36,7 @@ final class StageOptions {
     url = base.url();
     options = new TreeMap<>(base.options());
     properties = new TreeMap<>(base.properties());
-    credentials = new TreeMap<>(base.credentials());
+    oldCredentials = base.credentials();
     format = base.format();
   }
 
@@ -47,8 +48,10 @@ final class StageOptions {
   Definition.Stage apply(List<Option> given) {
     // New credentials replace the old role too, but not one that this statement gives.
     if (given.stream().anyMatch(option -> option.name().equals("CREDENTIALS"))) {
-      credentials.clear();
       options.keySet().removeAll(ROLE);
+    } else {
+      // Only here are they read, so those that can no longer be decrypted can be replaced.
+      credentials.putAll(oldCredentials);
     }
     given.forEach(this::set);
     if (url.isEmpty()) {
