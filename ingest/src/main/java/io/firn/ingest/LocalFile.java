@@ -26,20 +26,22 @@ import org.apache.commons.io.input.BoundedInputStream;
 /** A file as it was at one look: only that many bytes are read, and only if they stay. */
 public final class LocalFile implements StagedFile {
   /** What the file system says about a file. {@code changed} is the last write, move or chmod. */
-  record State(long size, Instant modified, Instant changed, String inode, boolean regular) {
+  record State(
+      long size, Instant modified, Instant changed, String inode, boolean regular, boolean linked) {
     static State of(Path file) throws IOException {
       boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
       Map<String, Object> read =
           Files.readAttributes(
               file,
-              unix ? "unix:size,lastModifiedTime,ctime,ino,isRegularFile" : "*",
+              unix ? "unix:size,lastModifiedTime,ctime,ino,nlink,isRegularFile" : "*",
               LinkOption.NOFOLLOW_LINKS);
       return new State(
           (Long) requireNonNull(read.get("size")),
           ((FileTime) requireNonNull(read.get("lastModifiedTime"))).toInstant(),
           ((FileTime) requireNonNull(read.get(unix ? "ctime" : "creationTime"))).toInstant(),
           String.valueOf(read.get("ino")),
-          Boolean.TRUE.equals(read.get("isRegularFile")));
+          Boolean.TRUE.equals(read.get("isRegularFile")),
+          read.get("nlink") instanceof Integer links && links > 1);
     }
   }
 
@@ -101,7 +103,9 @@ public final class LocalFile implements StagedFile {
 
   @Override
   public String stamp() {
-    return state.size() + " " + state.modified() + " " + state.changed() + " " + state.inode();
+    // Each new hard link counts as a change, which would have all the others read again.
+    String changed = state.linked() ? "linked" : state.changed().toString();
+    return state.size() + " " + state.modified() + " " + changed + " " + state.inode();
   }
 
   @Override

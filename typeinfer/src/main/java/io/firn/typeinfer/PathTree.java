@@ -21,7 +21,8 @@ final class PathTree implements AutoCloseable {
 
   private static final int MAX_TYPED_DEPTH = 32;
   private static final int MAX_TYPED_KEY_LENGTH = 255;
-  private static final int CANDIDATES_PER_PLACE = 4;
+  private static final int CANDIDATES_PER_PATH = 8;
+  private static final int CANDIDATES_PER_KEY = 16;
   private static final int MAX_UNTYPED_NODES = 16_384;
   private static final int MAX_UNTYPED_KEYS_PER_OBJECT = 4_096;
 
@@ -87,8 +88,8 @@ final class PathTree implements AutoCloseable {
     int places = object.parent == null ? caps.pathsPerTable() : caps.keysPerObject();
     boolean full =
         (object.known != null && object.known.full)
-            || candidates >= (long) caps.pathsPerTable() * CANDIDATES_PER_PLACE
-            || object.typedChildren >= (long) places * CANDIDATES_PER_PLACE;
+            || candidates >= (long) caps.pathsPerTable() * CANDIDATES_PER_PATH
+            || object.typedChildren >= (long) places * CANDIDATES_PER_KEY;
     return full ? Trait.FULL : null;
   }
 

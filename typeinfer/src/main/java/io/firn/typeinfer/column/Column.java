@@ -7,6 +7,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of one type at one path. As in an Arrow dense union, the vector holds only the values
@@ -18,6 +19,7 @@ public abstract sealed class Column implements AutoCloseable
   private final RowRuns rows = new RowRuns();
   private final Map<Trait, Integer> firstRowWithTrait = new EnumMap<>(Trait.class);
   private int count;
+  private @Nullable Trait lastMarked;
 
   Column(ValueType type) {
     this.type = type;
@@ -50,8 +52,9 @@ public abstract sealed class Column implements AutoCloseable
   }
 
   public final void mark(Trait trait, int row) {
-    if (!firstRowWithTrait.containsKey(trait)) {
-      firstRowWithTrait.put(trait, row);
+    if (trait != lastMarked) {
+      firstRowWithTrait.putIfAbsent(trait, row);
+      lastMarked = trait;
     }
   }
 
@@ -60,6 +63,7 @@ public abstract sealed class Column implements AutoCloseable
     count -= rows.truncate(firstRow);
     if (!firstRowWithTrait.isEmpty()) {
       firstRowWithTrait.values().removeIf(row -> row >= firstRow);
+      lastMarked = null;
     }
   }
 
