@@ -29,7 +29,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-vector</artifactId>
+      <artifactId>arrow-memory-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>

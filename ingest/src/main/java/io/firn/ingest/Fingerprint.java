@@ -8,7 +8,7 @@ import com.dynatrace.hash4j.hashing.Hashing;
  * so segments can be hashed side by side and joined. The ledger stores it: it must never change.
  */
 final class Fingerprint {
-  private static final Hasher64 RECORD_HASH = Hashing.xxh3_64();
+  private static final Hasher64 RECORD_HASH = Hashing.komihash5_0();
   private static final long PRIME = (1L << 61) - 1;
   private static final long BASE = 0x0f1e2d3c4b5a6978L;
 

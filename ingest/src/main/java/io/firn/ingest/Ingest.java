@@ -10,6 +10,7 @@ import io.firn.core.RowShaper;
 import io.firn.core.TableName;
 import io.firn.reader.StoredRecords;
 import io.firn.storage.ObjectStore;
+import io.firn.typeinfer.column.BufferPool;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -29,7 +30,6 @@ import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +78,7 @@ public final class Ingest implements AutoCloseable {
             store,
             storedRecords,
             clock,
-            new RootAllocator(),
+            new BufferPool(settings.ingest().memoryBytes() * 3 / 4),
             new SegmentMemory(settings.ingest()),
             new Registries(catalog, settings.inference()),
             shapers,

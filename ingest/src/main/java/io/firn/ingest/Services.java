@@ -10,6 +10,7 @@ import io.firn.core.RowOrigin;
 import io.firn.core.RowShaper;
 import io.firn.reader.StoredRecords;
 import io.firn.storage.ObjectStore;
+import io.firn.typeinfer.column.BufferPool;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -18,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /** What every load uses. */
@@ -28,7 +28,7 @@ record Services(
     ObjectStore store,
     StoredRecords storedRecords,
     Clock clock,
-    BufferAllocator allocator,
+    BufferPool pool,
     SegmentMemory memory,
     Registries registries,
     Function<Table, Optional<RowShaper>> shapers,

@@ -65,7 +65,7 @@ final class Transaction implements AutoCloseable {
             services.store(),
             () -> services.catalog().writes().newPartitionKey(table),
             new PartitionWriter.Sizes(settings.partitionBytes(), inlineBytes),
-            services.allocator());
+            services.pool());
     registry = services.registries().acquire(table);
   }
 
@@ -86,7 +86,7 @@ final class Transaction implements AutoCloseable {
   }
 
   BatchBuilder newBatch(long expectedBytes) {
-    return new BatchBuilder(registry, services.allocator(), expectedBytes);
+    return new BatchBuilder(registry, services.pool(), expectedBytes);
   }
 
   /** Settles a batch's paths. For any thread; the order of calls is the order of the schema. */
@@ -107,7 +107,7 @@ final class Transaction implements AutoCloseable {
    */
   RowGroup encode(Batch batch, boolean whole) {
     boolean typed = !whole || batch.rawBytes() >= services.settings().ingest().rawOnlyBytes();
-    return RowGroup.encode(batch, typed, services.allocator());
+    return RowGroup.encode(batch, typed, services.pool());
   }
 
   void append(RowGroup rowGroup) {

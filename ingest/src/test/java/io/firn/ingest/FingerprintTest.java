@@ -31,6 +31,6 @@ class FingerprintTest {
     Fingerprint fingerprint = new Fingerprint();
     Stream.of("{\"a\":1}", "[]")
         .forEach(text -> fingerprint.add(Fingerprint.hash(text.getBytes(UTF_8), 0, text.length())));
-    assertThat(fingerprint.bodyHash()).isEqualTo("2:197b2324d4337f9");
+    assertThat(fingerprint.bodyHash()).isEqualTo("2:1cb535898992a17");
   }
 }

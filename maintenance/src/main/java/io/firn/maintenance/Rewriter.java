@@ -12,13 +12,12 @@ import io.firn.reader.StoredRecords;
 import io.firn.storage.ObjectStore;
 import io.firn.typeinfer.BatchBuilder;
 import io.firn.typeinfer.PathRegistry;
+import io.firn.typeinfer.column.BufferPool;
 import io.firn.writer.PartitionWriter;
 import io.firn.writer.RowGroup;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.jspecify.annotations.Nullable;
 
 /** Shreds partitions' records again into one typed, stored partition, a row group at a time. */
@@ -41,11 +40,10 @@ final class Rewriter {
   /** The result is durable. A failure leaves no file. */
   List<NewPartition> rewrite(Snapshot snapshot, List<Partition> inputs, Supplier<String> newKey) {
     long expectedBytes = Math.min(rowGroupBytes, MergePolicy.rawBytes(inputs));
-    try (BufferAllocator allocator = new RootAllocator();
-        PartitionWriter writer = new PartitionWriter(store, newKey, ONE_STORED_FILE, allocator);
+    try (BufferPool pool = new BufferPool(rowGroupBytes * 4);
+        PartitionWriter writer = new PartitionWriter(store, newKey, ONE_STORED_FILE, pool);
         RowGroups rowGroups =
-            new RowGroups(
-                PathRegistry.frozen(snapshot.schema()), allocator, writer, expectedBytes)) {
+            new RowGroups(PathRegistry.frozen(snapshot.schema()), pool, writer, expectedBytes)) {
       records.scan(snapshot, inputs, rowGroups);
       rowGroups.endRowGroup();
       return writer.finish();
@@ -54,16 +52,15 @@ final class Rewriter {
 
   private final class RowGroups implements StoredRecords.Visitor, AutoCloseable {
     private final PathRegistry paths;
-    private final BufferAllocator allocator;
+    private final BufferPool pool;
     private final PartitionWriter writer;
     private final long expectedBytes;
     private @Nullable BatchBuilder batch;
     private long batchBytes;
 
-    RowGroups(
-        PathRegistry paths, BufferAllocator allocator, PartitionWriter writer, long expectedBytes) {
+    RowGroups(PathRegistry paths, BufferPool pool, PartitionWriter writer, long expectedBytes) {
       this.paths = paths;
-      this.allocator = allocator;
+      this.pool = pool;
       this.writer = writer;
       this.expectedBytes = expectedBytes;
     }
@@ -81,7 +78,7 @@ final class Rewriter {
         endRowGroup();
       }
       if (batch == null) {
-        batch = new BatchBuilder(paths, allocator, expectedBytes);
+        batch = new BatchBuilder(paths, pool, expectedBytes);
       }
       batch.add(origin, fileRowNumber, originalText, message);
       batchBytes += originalText.length;
@@ -90,7 +87,7 @@ final class Rewriter {
 
     void endRowGroup() {
       if (batch != null) {
-        try (RowGroup rowGroup = RowGroup.encode(batch.finish(), true, allocator)) {
+        try (RowGroup rowGroup = RowGroup.encode(batch.finish(), true, pool)) {
           close();
           writer.append(rowGroup);
         }

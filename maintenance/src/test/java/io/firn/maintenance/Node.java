@@ -21,6 +21,7 @@ import io.firn.reader.StoredRecords;
 import io.firn.storage.LocalObjectStore;
 import io.firn.typeinfer.BatchBuilder;
 import io.firn.typeinfer.PathRegistry;
+import io.firn.typeinfer.column.BufferPool;
 import io.firn.writer.PartitionWriter;
 import io.firn.writer.RowGroup;
 import java.nio.file.Path;
@@ -31,8 +32,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.jspecify.annotations.Nullable;
 
 /** The real parts around maintenance, with one table. */
@@ -87,15 +86,15 @@ final class Node implements AutoCloseable {
     long loadId = catalog.writes().nextLoadIds(1);
     RowOrigin origin = new RowOrigin(loadId, 1000 * loadId, inline ? null : "file-" + loadId);
     PartitionWriter.Sizes sizes = new PartitionWriter.Sizes(Long.MAX_VALUE, inline ? 1 << 20 : 0);
-    try (BufferAllocator allocator = new RootAllocator();
-        BatchBuilder batch = new BatchBuilder(paths, allocator, 0);
+    try (BufferPool pool = new BufferPool(0);
+        BatchBuilder batch = new BatchBuilder(paths, pool, 0);
         PartitionWriter writer =
             new PartitionWriter(
-                store, () -> catalog.writes().newPartitionKey(table), sizes, allocator)) {
+                store, () -> catalog.writes().newPartitionKey(table), sizes, pool)) {
       for (int row = 0; row < texts.length; row++) {
         batch.add(origin, 2L * row + 1, texts[row].getBytes(UTF_8), message);
       }
-      try (RowGroup rowGroup = RowGroup.encode(batch.finish(), !inline, allocator)) {
+      try (RowGroup rowGroup = RowGroup.encode(batch.finish(), !inline, pool)) {
         writer.append(rowGroup);
       }
       Commit commit =

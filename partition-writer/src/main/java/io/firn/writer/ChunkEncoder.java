@@ -1,12 +1,12 @@
 package io.firn.writer;
 
 import io.firn.core.Bounds;
+import io.firn.typeinfer.column.BufferPool;
 import io.firn.typeinfer.column.BytesColumn;
 import io.firn.typeinfer.column.Column;
 import io.firn.typeinfer.column.RowRuns;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
-import org.apache.arrow.memory.BufferAllocator;
 import org.apache.parquet.format.Encoding;
 
 /** Turns the columns of one row group into pages, and summarises their values on the way. */
@@ -24,9 +24,9 @@ final class ChunkEncoder implements AutoCloseable {
   private int chunkStart;
   private long uncompressedAtStart;
 
-  ChunkEncoder(int rows, BufferAllocator allocator, NativeBytes output) {
+  ChunkEncoder(int rows, BufferPool pool, NativeBytes output) {
     this.rows = rows;
-    this.pages = new PageWriter(allocator, output);
+    this.pages = new PageWriter(pool, output);
     this.values = new ValueEncoder(pages);
   }
 

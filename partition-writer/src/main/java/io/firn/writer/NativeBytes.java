@@ -1,18 +1,18 @@
 package io.firn.writer;
 
+import io.firn.typeinfer.column.BufferPool;
 import java.nio.ByteBuffer;
 import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.memory.BufferAllocator;
 
 /** A growing run of bytes outside the heap, which zstd and files can use without a copy. */
 final class NativeBytes implements AutoCloseable {
-  private final BufferAllocator allocator;
+  private final BufferPool pool;
   private ArrowBuf buffer;
   private int size;
 
-  NativeBytes(BufferAllocator allocator, long expectedBytes) {
-    this.allocator = allocator;
-    this.buffer = allocator.buffer(expectedBytes);
+  NativeBytes(BufferPool pool, long expectedBytes) {
+    this.pool = pool;
+    this.buffer = pool.take(expectedBytes);
   }
 
   int size() {
@@ -41,10 +41,7 @@ final class NativeBytes implements AutoCloseable {
   int extend(int length) {
     long needed = (long) size + length;
     if (needed > buffer.capacity()) {
-      ArrowBuf larger = allocator.buffer(Math.max(needed, buffer.capacity() * 2));
-      larger.setBytes(0, buffer, 0, size);
-      buffer.close();
-      buffer = larger;
+      buffer = pool.grow(buffer, size, needed);
     }
     size = Math.toIntExact(needed);
     return size - length;
@@ -57,6 +54,6 @@ final class NativeBytes implements AutoCloseable {
 
   @Override
   public void close() {
-    buffer.close();
+    pool.give(buffer);
   }
 }

@@ -2,12 +2,12 @@ package io.firn.writer;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
+import io.firn.typeinfer.column.BufferPool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.memory.BufferAllocator;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
@@ -32,10 +32,10 @@ final class PageWriter implements AutoCloseable {
   private final ZstdCompressCtx zstd = new ZstdCompressCtx().setLevel(ZSTD_LEVEL);
   private long uncompressedBytes;
 
-  PageWriter(BufferAllocator allocator, NativeBytes output) {
+  PageWriter(BufferPool pool, NativeBytes output) {
     this.output = output;
-    page = new NativeBytes(allocator, FIRST_BYTES);
-    compressed = new NativeBytes(allocator, FIRST_BYTES);
+    page = new NativeBytes(pool, FIRST_BYTES);
+    compressed = new NativeBytes(pool, FIRST_BYTES);
   }
 
   int position() {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.Maps;
 import io.firn.core.FormatVersion;
 import io.firn.core.ZoneMap;
+import io.firn.typeinfer.column.BufferPool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.apache.arrow.memory.BufferAllocator;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
@@ -36,7 +36,7 @@ final class ParquetFile {
   private record Group(int rows, Map<Integer, ColumnChunk> columns) {}
 
   private final Consumer<ByteBuffer> output;
-  private final BufferAllocator allocator;
+  private final BufferPool pool;
   private final Map<Integer, ColumnSpec> schema = new TreeMap<>();
   private final Map<Integer, ColumnSummary> summaries = new HashMap<>();
   private final List<Group> groups = new ArrayList<>();
@@ -44,9 +44,9 @@ final class ParquetFile {
   private long rows;
   private long rawBytes;
 
-  ParquetFile(Consumer<ByteBuffer> output, BufferAllocator allocator) {
+  ParquetFile(Consumer<ByteBuffer> output, BufferPool pool) {
     this.output = output;
-    this.allocator = allocator;
+    this.pool = pool;
     write(ByteBuffer.wrap(MAGIC));
   }
 
@@ -86,8 +86,8 @@ final class ParquetFile {
     if (group.columns().size() == schema.size()) {
       return;
     }
-    try (NativeBytes bytes = new NativeBytes(allocator, 1024);
-        ChunkEncoder encoder = new ChunkEncoder(group.rows(), allocator, bytes)) {
+    try (NativeBytes bytes = new NativeBytes(pool, 1024);
+        ChunkEncoder encoder = new ChunkEncoder(group.rows(), pool, bytes)) {
       List<Chunk> nulls =
           schema.values().stream()
               .filter(spec -> !group.columns().containsKey(spec.fieldId()))

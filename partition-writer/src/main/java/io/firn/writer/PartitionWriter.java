@@ -3,10 +3,10 @@ package io.firn.writer;
 import io.firn.catalog.NewPartition;
 import io.firn.core.ZoneMap;
 import io.firn.storage.ObjectStore;
+import io.firn.typeinfer.column.BufferPool;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /** Writes row groups, in order, as micropartitions for one commit. For one thread. */
@@ -24,16 +24,15 @@ public final class PartitionWriter implements AutoCloseable {
   private final ObjectStore store;
   private final Supplier<String> newKey;
   private final Sizes sizes;
-  private final BufferAllocator allocator;
+  private final BufferPool pool;
   private final List<NewPartition> finished = new ArrayList<>();
   private @Nullable Open open;
 
-  public PartitionWriter(
-      ObjectStore store, Supplier<String> newKey, Sizes sizes, BufferAllocator allocator) {
+  public PartitionWriter(ObjectStore store, Supplier<String> newKey, Sizes sizes, BufferPool pool) {
     this.store = store;
     this.newKey = newKey;
     this.sizes = sizes;
-    this.allocator = allocator;
+    this.pool = pool;
   }
 
   /** Writes the row group out, after which the caller may close it. */
@@ -47,7 +46,7 @@ public final class PartitionWriter implements AutoCloseable {
       // The rest of a load that already fills a file is not a small batch.
       PartitionOutput output =
           new PartitionOutput(store, newKey, finished.isEmpty() ? sizes.inlineBytes() : 0);
-      open = new Open(output, new ParquetFile(output::write, allocator), rowGroup.typed);
+      open = new Open(output, new ParquetFile(output::write, pool), rowGroup.typed);
     }
     open.file().append(rowGroup);
   }

@@ -6,6 +6,7 @@ import io.firn.core.FixedColumn;
 import io.firn.core.RowOrigin;
 import io.firn.core.ValueType;
 import io.firn.typeinfer.Batch;
+import io.firn.typeinfer.column.BufferPool;
 import io.firn.typeinfer.column.BytesColumn;
 import io.firn.typeinfer.column.Column;
 import io.firn.typeinfer.column.WordColumn;
@@ -14,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
-import org.apache.arrow.memory.BufferAllocator;
 
 /** A batch encoded and compressed, on any thread, for a {@link PartitionWriter} to append. */
 public final class RowGroup implements AutoCloseable {
@@ -25,11 +25,11 @@ public final class RowGroup implements AutoCloseable {
   final List<Chunk> chunks = new ArrayList<>();
   final Map<Integer, ColumnSummary> summaries = new HashMap<>();
 
-  private RowGroup(Batch batch, boolean typed, BufferAllocator allocator) {
+  private RowGroup(Batch batch, boolean typed, BufferPool pool) {
     this.rows = batch.rows();
     this.rawBytes = batch.rawBytes();
     this.typed = typed;
-    this.bytes = new NativeBytes(allocator, rawBytes / 2 + 1024);
+    this.bytes = new NativeBytes(pool, rawBytes / 2 + 1024);
   }
 
   /**
@@ -37,10 +37,10 @@ public final class RowGroup implements AutoCloseable {
    *
    * @param typed false leaves the typed columns out, though the zone map still describes them
    */
-  public static RowGroup encode(Batch batch, boolean typed, BufferAllocator allocator) {
-    RowGroup group = new RowGroup(batch, typed, allocator);
-    try (ChunkEncoder encoder = new ChunkEncoder(batch.rows(), allocator, group.bytes)) {
-      group.addFixedColumns(batch, encoder, allocator);
+  public static RowGroup encode(Batch batch, boolean typed, BufferPool pool) {
+    RowGroup group = new RowGroup(batch, typed, pool);
+    try (ChunkEncoder encoder = new ChunkEncoder(batch.rows(), pool, group.bytes)) {
+      group.addFixedColumns(batch, encoder, pool);
       for (Batch.TypedColumn column : batch.typed()) {
         if (typed) {
           group.add(encoder.encode(ColumnSpec.of(column.fieldId(), column.key()), column.values()));
@@ -55,7 +55,7 @@ public final class RowGroup implements AutoCloseable {
     }
   }
 
-  private void addFixedColumns(Batch batch, ChunkEncoder encoder, BufferAllocator allocator) {
+  private void addFixedColumns(Batch batch, ChunkEncoder encoder, BufferPool pool) {
     add(encoder.encodeRecords(ColumnSpec.of(FixedColumn.RAW), batch.raw()));
     if (batch.source().count() > 0) {
       add(encoder.encodeRecords(ColumnSpec.of(FixedColumn.SOURCE), batch.source()));
@@ -63,9 +63,9 @@ public final class RowGroup implements AutoCloseable {
     add(encoder.encode(ColumnSpec.of(FixedColumn.FILE_ROW_NUMBER), batch.rowNumbers()));
     batch.messages().forEach((name, column) -> add(encoder.encode(ColumnSpec.of(name), column)));
     List<Batch.OriginRun> runs = batch.origins();
-    try (BytesColumn names = new BytesColumn(ValueType.VARCHAR, allocator, 0);
-        WordColumn times = new WordColumn(ValueType.TIMESTAMP_TZ, allocator);
-        WordColumn ids = new WordColumn(ValueType.BIGINT, allocator)) {
+    try (BytesColumn names = new BytesColumn(ValueType.VARCHAR, pool, 0);
+        WordColumn times = new WordColumn(ValueType.TIMESTAMP_TZ, pool);
+        WordColumn ids = new WordColumn(ValueType.BIGINT, pool)) {
       for (int run = 0; run < runs.size(); run++) {
         RowOrigin origin = runs.get(run).origin();
         String fileName = origin.fileName();

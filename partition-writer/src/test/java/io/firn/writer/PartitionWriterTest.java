@@ -15,6 +15,7 @@ import io.firn.core.Trait;
 import io.firn.storage.LocalObjectStore;
 import io.firn.typeinfer.BatchBuilder;
 import io.firn.typeinfer.PathRegistry;
+import io.firn.typeinfer.column.BufferPool;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
@@ -37,8 +38,6 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,7 +60,7 @@ class PartitionWriterTest {
 
   @TempDir Path folder;
 
-  private final BufferAllocator allocator = new RootAllocator();
+  private final BufferPool pool = new BufferPool(1 << 20);
   private final Map<String, Integer> ids = new HashMap<>();
   private final AtomicInteger keys = new AtomicInteger();
   private final PathRegistry registry =
@@ -75,7 +74,7 @@ class PartitionWriterTest {
 
   @AfterEach
   void releasesAllMemory() {
-    allocator.close();
+    pool.close();
   }
 
   private static Map<String, IntFunction<Value>> shapes(Random random) {
@@ -137,7 +136,7 @@ class PartitionWriterTest {
                 name ->
                     presence.put(
                         name, new double[] {0, 0.002, 0.5, 0.999, 1, 1}[random.nextInt(6)]));
-        try (BatchBuilder builder = new BatchBuilder(registry, allocator, 0)) {
+        try (BatchBuilder builder = new BatchBuilder(registry, pool, 0)) {
           for (int row = group * groupRows; row < (group + 1) * groupRows; row++) {
             StringJoiner json = new StringJoiner(",", "{", "}");
             for (String name : shapes.keySet()) {
@@ -317,7 +316,7 @@ class PartitionWriterTest {
   void cutsPartitionsBySizeAndDiscardsThemAll() {
     try (PartitionWriter writer = writer(15, 0)) {
       for (int i = 0; i < 5; i++) {
-        try (BatchBuilder builder = new BatchBuilder(registry, allocator, 0)) {
+        try (BatchBuilder builder = new BatchBuilder(registry, pool, 0)) {
           builder.add(new RowOrigin(1, 0, null), i, "{\"a\":1}".getBytes(UTF_8));
           append(writer, builder, true);
         }
@@ -332,7 +331,7 @@ class PartitionWriterTest {
 
   private NewPartition write(boolean typed, long inlineBytes, List<String> records) {
     try (PartitionWriter writer = writer(Long.MAX_VALUE, inlineBytes);
-        BatchBuilder builder = new BatchBuilder(registry, allocator, 0)) {
+        BatchBuilder builder = new BatchBuilder(registry, pool, 0)) {
       records.forEach(
           record ->
               builder.add(new RowOrigin(1, 0, "f"), builder.rows() + 1L, record.getBytes(UTF_8)));
@@ -342,7 +341,7 @@ class PartitionWriterTest {
   }
 
   private void append(PartitionWriter writer, BatchBuilder builder, boolean typed) {
-    try (RowGroup group = RowGroup.encode(builder.finish(), typed, allocator)) {
+    try (RowGroup group = RowGroup.encode(builder.finish(), typed, pool)) {
       writer.append(group);
     }
   }
@@ -352,7 +351,7 @@ class PartitionWriterTest {
         new LocalObjectStore(folder),
         () -> keys.incrementAndGet() + ".parquet",
         new PartitionWriter.Sizes(rawBytes, inlineBytes),
-        allocator);
+        pool);
   }
 
   private Path file(NewPartition partition) {

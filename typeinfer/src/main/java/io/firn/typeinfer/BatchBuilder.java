@@ -6,6 +6,7 @@ import io.firn.core.FirnException;
 import io.firn.core.MessageMetadata;
 import io.firn.core.RowOrigin;
 import io.firn.core.ValueType;
+import io.firn.typeinfer.column.BufferPool;
 import io.firn.typeinfer.column.BytesColumn;
 import io.firn.typeinfer.column.WordColumn;
 import io.firn.typeinfer.json.NormalJson;
@@ -17,13 +18,12 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /** Collects records as raw text and typed Arrow columns. For one thread. */
 public final class BatchBuilder implements AutoCloseable {
   private final PathRegistry registry;
-  private final BufferAllocator allocator;
+  private final BufferPool pool;
   private final SliceParser ownParser;
   private final BytesColumn raw;
   private final BytesColumn source;
@@ -39,15 +39,15 @@ public final class BatchBuilder implements AutoCloseable {
    *
    * @param expectedBytes how much raw text to make room for at once
    */
-  public BatchBuilder(PathRegistry registry, BufferAllocator allocator, long expectedBytes) {
+  public BatchBuilder(PathRegistry registry, BufferPool pool, long expectedBytes) {
     this.registry = registry;
-    this.allocator = allocator;
+    this.pool = pool;
     ownParser = SliceParser.forAcceptedRecords();
-    messages = new MessageColumns(allocator);
-    raw = new BytesColumn(ValueType.VARCHAR, allocator, expectedBytes);
-    source = new BytesColumn(ValueType.VARCHAR, allocator, 0);
-    rowNumbers = new WordColumn(ValueType.BIGINT, allocator);
-    tree = registry.newTree(allocator);
+    messages = new MessageColumns(pool);
+    raw = new BytesColumn(ValueType.VARCHAR, pool, expectedBytes);
+    source = new BytesColumn(ValueType.VARCHAR, pool, 0);
+    rowNumbers = new WordColumn(ValueType.BIGINT, pool);
+    tree = registry.newTree(pool);
     walker = new JsonWalker(tree);
   }
 
@@ -182,7 +182,7 @@ public final class BatchBuilder implements AutoCloseable {
 
   private void walkAllAgain() {
     tree.close();
-    tree = registry.newTree(allocator);
+    tree = registry.newTree(pool);
     walker = new JsonWalker(tree);
     int run = 0;
     int sourceIndex = 0;

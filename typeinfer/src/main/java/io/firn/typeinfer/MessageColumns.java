@@ -5,23 +5,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.Maps;
 import io.firn.core.MessageColumn;
 import io.firn.core.MessageMetadata;
+import io.firn.typeinfer.column.BufferPool;
 import io.firn.typeinfer.column.BytesColumn;
 import io.firn.typeinfer.column.Column;
 import io.firn.typeinfer.column.WordColumn;
 import java.util.EnumMap;
 import java.util.Map;
-import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /** The Kafka metadata of a batch's rows. A column is made when it gets its first value. */
 final class MessageColumns implements AutoCloseable {
-  private final BufferAllocator allocator;
+  private final BufferPool pool;
   private final Map<MessageColumn, Column> columns = new EnumMap<>(MessageColumn.class);
   private String topic = "";
   private byte[] topicBytes = new byte[0];
 
-  MessageColumns(BufferAllocator allocator) {
-    this.allocator = allocator;
+  MessageColumns(BufferPool pool) {
+    this.pool = pool;
   }
 
   void add(int row, MessageMetadata message) {
@@ -68,7 +68,7 @@ final class MessageColumns implements AutoCloseable {
   private Column column(MessageColumn name) {
     Column column = columns.get(name);
     if (column == null) {
-      column = Column.of(name.type(), allocator);
+      column = Column.of(name.type(), pool);
       columns.put(name, column);
     }
     return column;

@@ -8,12 +8,12 @@ import io.firn.core.FieldKey;
 import io.firn.core.KeyPath;
 import io.firn.core.TableSchema;
 import io.firn.core.Trait;
+import io.firn.typeinfer.column.BufferPool;
 import io.firn.typeinfer.column.Column;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,8 +64,8 @@ public final class PathRegistry {
     return root.descendants;
   }
 
-  PathTree newTree(BufferAllocator allocator) {
-    return new PathTree(root, size(), caps, allocator);
+  PathTree newTree(BufferPool pool) {
+    return new PathTree(root, size(), caps, pool);
   }
 
   /**

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.firn.config.Settings;
 import io.firn.core.Trait;
 import io.firn.core.ValueType;
+import io.firn.typeinfer.column.BufferPool;
 import io.firn.typeinfer.column.Column;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +21,8 @@ final class PathTree implements AutoCloseable {
 
   private static final int MAX_TYPED_DEPTH = 32;
   private static final int MAX_TYPED_KEY_LENGTH = 255;
-  private static final int CANDIDATES_PER_PATH = 8;
-  private static final int CANDIDATES_PER_KEY = 16;
+  private static final int CANDIDATES_PER_PATH = 16;
+
   private static final int MAX_UNTYPED_NODES = 16_384;
   private static final int MAX_UNTYPED_KEYS_PER_OBJECT = 4_096;
 
@@ -35,7 +35,7 @@ final class PathTree implements AutoCloseable {
   final int registrySize;
 
   private final Settings.Inference caps;
-  private final @Nullable BufferAllocator allocator;
+  private final @Nullable BufferPool pool;
   private final List<PathNode> typedNodes = new ArrayList<>();
   private final List<PathColumn> columns = new ArrayList<>();
   private int candidates;
@@ -45,10 +45,10 @@ final class PathTree implements AutoCloseable {
       @Nullable KnownPath knownRoot,
       int registrySize,
       Settings.Inference caps,
-      @Nullable BufferAllocator allocator) {
+      @Nullable BufferPool pool) {
     this.registrySize = registrySize;
     this.caps = caps;
-    this.allocator = allocator;
+    this.pool = pool;
     root = new PathNode(null, "", knownRoot != null, null);
     root.known = knownRoot;
     typedNodes.add(root);
@@ -85,11 +85,11 @@ final class PathTree implements AutoCloseable {
     if (object.depth == MAX_TYPED_DEPTH || key.length() > MAX_TYPED_KEY_LENGTH) {
       return Trait.OPEN;
     }
-    int places = object.parent == null ? caps.pathsPerTable() : caps.keysPerObject();
+    long most = (long) caps.pathsPerTable() * CANDIDATES_PER_PATH;
     boolean full =
         (object.known != null && object.known.full)
-            || candidates >= (long) caps.pathsPerTable() * CANDIDATES_PER_PATH
-            || object.typedChildren >= (long) places * CANDIDATES_PER_KEY;
+            || candidates >= most
+            || object.typedChildren >= most / 2;
     return full ? Trait.FULL : null;
   }
 
@@ -115,7 +115,7 @@ final class PathTree implements AutoCloseable {
   }
 
   private Column addColumn(PathNode node, ValueType type) {
-    Column column = Column.of(type, requireNonNull(allocator));
+    Column column = Column.of(type, requireNonNull(pool));
     node.addColumn(column);
     columns.add(new PathColumn(node, column));
     return column;

@@ -16,6 +16,7 @@ import io.firn.core.RowOrigin;
 import io.firn.core.TableSchema;
 import io.firn.core.Trait;
 import io.firn.core.ValueType;
+import io.firn.typeinfer.column.BufferPool;
 import io.firn.typeinfer.column.BytesColumn;
 import io.firn.typeinfer.column.Column;
 import io.firn.typeinfer.column.WordColumn;
@@ -31,8 +32,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,7 +46,7 @@ class BatchBuilderTest {
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .build();
 
-  private final BufferAllocator allocator = new RootAllocator();
+  private final BufferPool pool = new BufferPool(1 << 20);
   private final List<BatchBuilder> builders = new ArrayList<>();
   private final AtomicInteger lastId = new AtomicInteger(100);
   private PathRegistry registry = registry(TableSchema.EMPTY, 1024, 256);
@@ -55,7 +54,7 @@ class BatchBuilderTest {
   @AfterEach
   void releasesAllMemory() {
     builders.forEach(BatchBuilder::close);
-    allocator.close();
+    pool.close();
   }
 
   @ParameterizedTest(name = "{0}")
@@ -268,7 +267,7 @@ class BatchBuilderTest {
   }
 
   private BatchBuilder newBuilder() {
-    builders.add(new BatchBuilder(registry, allocator, 0));
+    builders.add(new BatchBuilder(registry, pool, 0));
     return builders.get(builders.size() - 1);
   }
 

@@ -1,33 +1,31 @@
 package io.firn.typeinfer.column;
 
 import io.firn.core.ValueType;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigInteger;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.VarBinaryVector;
 
 /** A column of byte strings: UTF-8 text, JSON, or 16-byte big-endian decimals. */
 public final class BytesColumn extends Column {
   public static final int DECIMAL_BYTES = 16;
 
-  private static final int FIRST_CAPACITY = 30;
-  private static final int FIRST_BYTES = 256;
+  private static final int SHORT = 2 * Long.BYTES;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
-  private final VarBinaryVector vector;
-
-  // The vector's own setters fill holes, check capacity and set a validity bit for every value.
+  private final BufferPool pool;
   private ArrowBuf offsets;
   private ArrowBuf bytes;
-  private int capacity;
 
-  public BytesColumn(ValueType type, BufferAllocator allocator, long expectedBytes) {
+  public BytesColumn(ValueType type, BufferPool pool, long expectedBytes) {
     super(type);
-    vector = new VarBinaryVector("", allocator);
-    vector.allocateNew(Math.max(expectedBytes + Long.BYTES, FIRST_BYTES), FIRST_CAPACITY);
-    offsets = vector.getOffsetBuffer();
-    bytes = vector.getDataBuffer();
-    capacity = vector.getValueCapacity();
+    this.pool = pool;
+    offsets = pool.take(0);
+    offsets.setInt(0, 0);
+    bytes = pool.take(expectedBytes + SHORT);
   }
 
   public static byte[] decimalBytes(BigInteger value) {
@@ -42,12 +40,22 @@ public final class BytesColumn extends Column {
     int index = claim(row);
     int offset = offset(index);
     int length = end - start;
-    long needed = (long) offset + length + Long.BYTES;
-    if (index == capacity || needed > bytes.capacity()) {
-      grow(index, needed);
+    long needed = (long) offset + length + SHORT;
+    if (needed > bytes.capacity()) {
+      bytes = pool.grow(bytes, offset, needed);
     }
-    bytes.setBytes(offset, source, start, length);
-    offsets.setInt((index + 1L) * Integer.BYTES, offset + length);
+    if (length <= SHORT && start + SHORT <= source.length) {
+      // Two words cost less than a call to copy, and the next value overwrites the excess.
+      bytes.setLong(offset, (long) WORDS.get(source, start));
+      bytes.setLong((long) offset + Long.BYTES, (long) WORDS.get(source, start + Long.BYTES));
+    } else {
+      bytes.setBytes(offset, source, start, length);
+    }
+    long endAt = (index + 1L) * Integer.BYTES;
+    if (endAt == offsets.capacity()) {
+      offsets = pool.grow(offsets, endAt, 0);
+    }
+    offsets.setInt(endAt, offset + length);
   }
 
   /** Where a value starts in {@link #bytes}; {@code offset(count())} is where the last one ends. */
@@ -73,20 +81,9 @@ public final class BytesColumn extends Column {
     return value;
   }
 
-  private void grow(int index, long neededBytes) {
-    if (index == capacity) {
-      vector.reallocValidityAndOffsetBuffers();
-    }
-    if (neededBytes > bytes.capacity()) {
-      vector.reallocDataBuffer(Math.max(neededBytes, bytes.capacity() * 2));
-    }
-    offsets = vector.getOffsetBuffer();
-    bytes = vector.getDataBuffer();
-    capacity = vector.getValueCapacity();
-  }
-
   @Override
-  public void close() {
-    vector.close();
+  void release() {
+    pool.give(offsets);
+    pool.give(bytes);
   }
 }

@@ -2,35 +2,36 @@ package io.firn.typeinfer.column;
 
 import io.firn.core.Trait;
 import io.firn.core.ValueType;
-import java.util.Collections;
-import java.util.EnumMap;
-import java.util.Map;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
-import org.apache.arrow.memory.BufferAllocator;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The values of one type at one path. As in an Arrow dense union, the vector holds only the values
+ * The values of one type at one path. As in an Arrow dense union, the buffers hold only the values
  * that are present, and {@link #rows} says where they belong.
  */
 public abstract sealed class Column implements AutoCloseable
     permits MarkerColumn, WordColumn, BytesColumn {
+  private static final List<Trait> TRAITS = List.of(Trait.values());
+  private static final int NEVER = Integer.MAX_VALUE;
+
   private final ValueType type;
   private final RowRuns rows = new RowRuns();
-  private final Map<Trait, Integer> firstRowWithTrait = new EnumMap<>(Trait.class);
+  private final int[] firstRowByTrait = new int[TRAITS.size()];
   private int count;
-  private @Nullable Trait lastMarked;
+  private boolean closed;
 
   Column(ValueType type) {
     this.type = type;
+    Arrays.fill(firstRowByTrait, NEVER);
   }
 
-  public static Column of(ValueType type, BufferAllocator allocator) {
+  public static Column of(ValueType type, BufferPool pool) {
     return switch (type) {
       case NULL, HUGE_INTEGER, OBJECT -> new MarkerColumn(type);
-      case BOOLEAN, BIGINT, DOUBLE, DATE, TIMESTAMP, TIMESTAMP_TZ ->
-          new WordColumn(type, allocator);
-      case DECIMAL, VARCHAR, ARRAY -> new BytesColumn(type, allocator, 0);
+      case BOOLEAN, BIGINT, DOUBLE, DATE, TIMESTAMP, TIMESTAMP_TZ -> new WordColumn(type, pool);
+      case DECIMAL, VARCHAR, ARRAY -> new BytesColumn(type, pool, 0);
     };
   }
 
@@ -48,31 +49,41 @@ public abstract sealed class Column implements AutoCloseable
 
   /** The traits that were marked. Those that follow from the values are the zone map's to add. */
   public final Set<Trait> traits() {
-    return Collections.unmodifiableSet(firstRowWithTrait.keySet());
+    Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    for (int i = 0; i < firstRowByTrait.length; i++) {
+      if (firstRowByTrait[i] != NEVER) {
+        traits.add(TRAITS.get(i));
+      }
+    }
+    return traits;
   }
 
+  @SuppressWarnings("EnumOrdinal") // this runs for every value that has the trait
   public final void mark(Trait trait, int row) {
-    if (trait != lastMarked) {
-      firstRowWithTrait.putIfAbsent(trait, row);
-      lastMarked = trait;
-    }
+    firstRowByTrait[trait.ordinal()] = Math.min(firstRowByTrait[trait.ordinal()], row);
   }
 
   /** Forgets all that came from {@code firstRow} and later rows. */
   public final void truncate(int firstRow) {
     count -= rows.truncate(firstRow);
-    if (!firstRowWithTrait.isEmpty()) {
-      firstRowWithTrait.values().removeIf(row -> row >= firstRow);
-      lastMarked = null;
+    for (int i = 0; i < firstRowByTrait.length; i++) {
+      firstRowByTrait[i] = firstRowByTrait[i] < firstRow ? firstRowByTrait[i] : NEVER;
     }
   }
 
-  /** Takes the next position in the vector for {@code row}. */
+  /** Takes the next position in the buffers for {@code row}. */
   final int claim(int row) {
     rows.add(row, 1);
     return count++;
   }
 
+  abstract void release();
+
   @Override
-  public abstract void close();
+  public final void close() {
+    if (!closed) {
+      closed = true;
+      release();
+    }
+  }
 }

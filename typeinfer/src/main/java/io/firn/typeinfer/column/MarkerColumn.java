@@ -13,5 +13,5 @@ public final class MarkerColumn extends Column {
   }
 
   @Override
-  public void close() {}
+  void release() {}
 }

@@ -2,38 +2,24 @@ package io.firn.typeinfer.column;
 
 import io.firn.core.ValueType;
 import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.BaseFixedWidthVector;
-import org.apache.arrow.vector.BigIntVector;
-import org.apache.arrow.vector.Float8Vector;
 
 /** A column of 64-bit values: integers, booleans, days, microseconds, or the bits of doubles. */
 public final class WordColumn extends Column {
-  private static final int FIRST_CAPACITY = 30;
-
-  private final BaseFixedWidthVector vector;
-
-  // The vector's own setters check capacity and set a validity bit for every value.
+  private final BufferPool pool;
   private ArrowBuf words;
-  private int capacity;
 
-  public WordColumn(ValueType type, BufferAllocator allocator) {
+  public WordColumn(ValueType type, BufferPool pool) {
     super(type);
-    vector =
-        type == ValueType.DOUBLE
-            ? new Float8Vector("", allocator)
-            : new BigIntVector("", allocator);
-    vector.allocateNew(FIRST_CAPACITY);
-    words = vector.getDataBuffer();
-    capacity = vector.getValueCapacity();
+    this.pool = pool;
+    words = pool.take(0);
   }
 
   public void add(int row, long word) {
-    int index = claim(row);
-    if (index == capacity) {
-      grow();
+    long at = (long) claim(row) * Long.BYTES;
+    if (at == words.capacity()) {
+      words = pool.grow(words, at, 0);
     }
-    set(index, word);
+    words.setLong(at, word);
   }
 
   public long get(int index) {
@@ -44,14 +30,8 @@ public final class WordColumn extends Column {
     words.setLong((long) index * Long.BYTES, word);
   }
 
-  private void grow() {
-    vector.reAlloc();
-    words = vector.getDataBuffer();
-    capacity = vector.getValueCapacity();
-  }
-
   @Override
-  public void close() {
-    vector.close();
+  void release() {
+    pool.give(words);
   }
 }
