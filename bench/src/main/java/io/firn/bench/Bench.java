@@ -1,6 +1,5 @@
 package io.firn.bench;
 
-import io.firn.bench.data.Census;
 import io.firn.bench.data.DataSet;
 import io.firn.bench.engine.Contender;
 import io.firn.bench.engine.Engine;
@@ -9,7 +8,6 @@ import io.firn.bench.generate.Generator;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -27,7 +25,12 @@ import picocli.CommandLine.ScopeType;
     description =
         "Times Firn and its peers from a JSON file to a durable table that answers queries.",
     showDefaultValues = true,
-    subcommands = {GenerateCommand.class, ScaleCommand.class})
+    subcommands = {
+      GenerateCommand.class,
+      ScaleCommand.class,
+      FreshnessCommand.class,
+      DrainCommand.class
+    })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 public final class Bench implements Callable<Integer> {
   @Option(
@@ -105,7 +108,8 @@ public final class Bench implements Callable<Integer> {
     }
     Workspace workspace = new Workspace(options.work);
     Report report = new Report();
-    for (DataSet data : dataSets(workspace)) {
+    for (DataSet data :
+        workspace.dataSets(files, filesOnly ? Set.of() : generators, options.seed, size)) {
       for (Contender contender : contenders) {
         System.err.println(data.name() + ": " + contender.title());
         Path folder = workspace.newFolder();
@@ -126,25 +130,5 @@ public final class Bench implements Callable<Integer> {
     int warmUp =
         contender == Contender.FIRN ? options.warmUpSeconds : Math.min(1, options.warmUpSeconds);
     return new Trial(Duration.ofSeconds(warmUp), repetitions, Duration.ofSeconds(limitSeconds));
-  }
-
-  private List<DataSet> dataSets(Workspace workspace) throws IOException {
-    List<DataSet> dataSets = new ArrayList<>();
-    for (Path file : files) {
-      String name = file.getFileName().toString().replaceFirst("(\\.(nd)?jsonl?)?(\\.zst)?$", "");
-      System.err.println("Reading " + file);
-      DataSet data = Census.take(name, workspace.unpacked(file));
-      if (data.records() == 0) {
-        throw new IOException(file + " has no records");
-      }
-      dataSets.add(data);
-    }
-    for (Generator generator : filesOnly ? Set.<Generator>of() : generators) {
-      System.err.println("Generating " + generator);
-      dataSets.add(
-          Census.take(
-              generator.toString(), workspace.generate(generator, options.seed, size).file()));
-    }
-    return dataSets;
   }
 }

@@ -1,6 +1,7 @@
 package io.firn.bench;
 
 import com.github.luben.zstd.ZstdInputStream;
+import io.firn.bench.data.Census;
 import io.firn.bench.data.DataSet;
 import io.firn.bench.engine.Folders;
 import io.firn.bench.generate.Generator;
@@ -9,7 +10,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A scratch folder for inputs and engines. It goes at exit, and so does any engine still running.
@@ -26,6 +29,25 @@ final class Workspace {
 
   Path newFolder() throws IOException {
     return Files.createTempDirectory(folder, "part-");
+  }
+
+  List<DataSet> dataSets(List<Path> files, Set<Generator> generators, long seed, long size)
+      throws IOException {
+    List<DataSet> dataSets = new ArrayList<>();
+    for (Path file : files) {
+      String name = file.getFileName().toString().replaceFirst("(\\.(nd)?jsonl?)?(\\.zst)?$", "");
+      System.err.println("Reading " + file);
+      DataSet data = Census.take(name, unpacked(file));
+      if (data.records() == 0) {
+        throw new IOException(file + " has no records");
+      }
+      dataSets.add(data);
+    }
+    for (Generator generator : generators) {
+      System.err.println("Generating " + generator);
+      dataSets.add(Census.take(generator.toString(), generate(generator, seed, size).file()));
+    }
+    return dataSets;
   }
 
   /** A generated file whose records are counted, but not read back. */

@@ -11,9 +11,8 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.TimeoutException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** A real {@code ./firn serve} with its default settings. Each load goes to a new table. */
 public final class Firn implements Engine {
@@ -29,15 +28,13 @@ public final class Firn implements Engine {
     }
   }
 
-  private static final Pattern URL = Pattern.compile("http://[\\d.]+:\\d+");
-  private static final Duration BUILD_AND_START_LIMIT = Duration.ofMinutes(15);
   private static final long SHORTEST_PAUSE_NANOS = 4_000_000;
   private static final long SECOND_NANOS = 1_000_000_000;
 
   private final String launcher;
   private final Route route;
   private final Path folder;
-  private final Child server;
+  private final FirnProcess server;
   private final FirnApi api;
   private DataSet data;
   private int loads;
@@ -48,17 +45,12 @@ public final class Firn implements Engine {
     this.route = route;
     this.folder = folder;
     this.data = data;
-    server =
-        new Child(new ProcessBuilder(launcher, "serve", "--data", "data", "--port", "0"), folder);
-    try {
-      Matcher address = URL.matcher("");
-      while (!address.find()) {
-        address.reset(server.readLine(BUILD_AND_START_LIMIT));
-      }
-      api = new FirnApi(address.group());
-    } catch (TimeoutException e) {
-      throw new IOException("the server did not start", e);
-    }
+    server = new FirnProcess(checkout, folder, Map.of());
+    api = server.api();
+  }
+
+  public FirnProcess server() {
+    return server;
   }
 
   /** Keeps the warm server for other data. */
@@ -153,7 +145,7 @@ public final class Firn implements Engine {
 
   @Override
   public Child process() {
-    return server;
+    return server.process();
   }
 
   private String table() {

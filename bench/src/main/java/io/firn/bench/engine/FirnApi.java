@@ -15,11 +15,16 @@ import java.time.Duration;
 import java.util.List;
 
 /** Firn's HTTP interface, used as any outside program would. */
-record FirnApi(String url) {
+public record FirnApi(String url) {
   private static final int BUFFER_BYTES = 256 << 10;
 
   /** The first row as text; empty if there is none, or no such table. */
-  List<String> firstRow(String sql) throws IOException {
+  public List<String> firstRow(String sql) throws IOException {
+    return rows(sql).path(0).valueStream().map(JsonNode::asText).toList();
+  }
+
+  /** An array of arrays; empty if there is no such table. */
+  public JsonNode rows(String sql) throws IOException {
     byte[] body = sql.getBytes(UTF_8);
     JsonNode reply =
         post(
@@ -31,7 +36,7 @@ record FirnApi(String url) {
     if (!reply.at("/error/code").asText().equals("UNKNOWN_TABLE")) {
       check(reply);
     }
-    return reply.at("/rows/0").valueStream().map(JsonNode::asText).toList();
+    return reply.path("rows");
   }
 
   void postRows(String table, Path file, Duration limit) throws IOException {

@@ -1,0 +1,58 @@
+package io.firn.bench.engine;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A running {@code ./firn serve}, with its data in a folder. */
+public final class FirnProcess implements AutoCloseable {
+  private static final Pattern URL = Pattern.compile("http://[\\d.]+:\\d+");
+  private static final Duration BUILD_AND_START_LIMIT = Duration.ofMinutes(15);
+
+  private final Child process;
+  private final FirnApi api;
+  private final Path inbox;
+
+  public FirnProcess(Path checkout, Path folder, Map<String, String> settings) throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(checkout.resolve("firn").toString(), "serve", "--data", "data", "--port", "0"));
+    settings.forEach((name, value) -> command.add("--set=" + name + "=" + value));
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
+    process = new Child(builder, folder);
+    inbox = folder.resolve("data/inbox");
+    try {
+      Matcher address = URL.matcher("");
+      while (!address.find()) {
+        address.reset(process.readLine(BUILD_AND_START_LIMIT));
+      }
+      api = new FirnApi(address.group());
+    } catch (TimeoutException e) {
+      throw new IOException("the server did not start", e);
+    }
+  }
+
+  public FirnApi api() {
+    return api;
+  }
+
+  public Child process() {
+    return process;
+  }
+
+  public Path inbox() {
+    return inbox;
+  }
+
+  @Override
+  public void close() {
+    process.close();
+  }
+}

@@ -1,0 +1,143 @@
+package io.firn.bench.stream;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.firn.bench.data.DataSet;
+import io.firn.bench.engine.FirnApi;
+import io.firn.bench.engine.FirnProcess;
+import io.firn.bench.engine.Folders;
+import io.firn.bench.engine.Sources;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.List;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** Times one server loading records that are all there already, by one route or another. */
+public final class Drain {
+  private static final Duration LIMIT = Duration.ofMinutes(5);
+  private static final long SHORTEST_PAUSE_NANOS = 10_000_000;
+
+  /** All in seconds. */
+  public record Timing(double elapsed, double firnCpu, double sourcesCpu) {}
+
+  /** A way to fill a table. */
+  public interface Route {
+    /** Untimed. */
+    Start prepare(String table) throws IOException;
+  }
+
+  /** Sets a load going. */
+  public interface Start {
+    void run() throws IOException;
+  }
+
+  /** A folder of files. */
+  public record SmallFiles(Path folder, long records) {}
+
+  private final Sources sources;
+  private final FirnProcess firn;
+  private final FirnApi api;
+  private final Path scratch;
+  private int tables;
+
+  public Drain(Sources sources, FirnProcess firn, Path scratch) {
+    this.sources = sources;
+    this.firn = firn;
+    this.api = firn.api();
+    this.scratch = scratch;
+  }
+
+  /** Moves a file, or the files of a folder, into the inbox at one stroke. */
+  public Route inbox(Path source) {
+    return table -> {
+      Path staged = Files.createDirectory(scratch.resolve(table));
+      for (Path file : Files.isDirectory(source) ? MoreFiles.listFiles(source) : List.of(source)) {
+        Files.copy(file, staged.resolve(file.getFileName()));
+      }
+      Folders.sync(staged);
+      return () -> Files.move(staged, firn.inbox().resolve(table), StandardCopyOption.ATOMIC_MOVE);
+    };
+  }
+
+  /** Produces the records to a new topic, once for all the loads. */
+  public Route kafka(DataSet data) throws IOException {
+    String topic = sources.newTopic();
+    try (KafkaProducer<byte[], byte[]> producer = sources.newProducer();
+        Lines lines = new Lines(data.file())) {
+      for (long record = 0; record < data.records(); record++) {
+        // A send that fails shows as a table that never fills.
+        var unused =
+            producer.send(
+                new ProducerRecord<>(
+                    topic, (int) (record % Sources.PARTITIONS), null, lines.next()));
+      }
+    }
+    return pipe(sources.topicStage(topic));
+  }
+
+  public Route bucket(Path folder) throws IOException {
+    return pipe(sources.bucketStage(folder));
+  }
+
+  private Route pipe(String stage) {
+    return table -> {
+      api.rows("CREATE OR REPLACE STAGE source " + stage);
+      return () ->
+          api.rows(
+              "CREATE PIPE %s AUTO_INGEST = TRUE AS COPY INTO %<s FROM @source".formatted(table));
+    };
+  }
+
+  /** Cuts records into files of at least the given size. */
+  public static SmallFiles split(Path records, Path folder, int files, long bytesEach)
+      throws IOException {
+    long count = 0;
+    try (Lines lines = new Lines(records)) {
+      for (int file = 0; file < files; file++) {
+        ByteArrayOutputStream content = new ByteArrayOutputStream();
+        for (; content.size() < bytesEach; count++) {
+          content.writeBytes(lines.next());
+          content.write('\n');
+        }
+        Files.write(folder.resolve("part-" + file + ".ndjson"), content.toByteArray());
+      }
+    }
+    return new SmallFiles(folder, count);
+  }
+
+  /** Loads into a new table, and stops the clock when a query counts all the records. */
+  public Timing time(Route route, long records) throws IOException {
+    String table = "t" + ++tables;
+    api.rows("CREATE TABLE " + table);
+    Start start = route.prepare(table);
+    Duration firnBefore = firn.process().cpuTime();
+    Duration sourcesBefore = sources.process().cpuTime();
+    long begun = System.nanoTime();
+    start.run();
+    long rows = 0;
+    long elapsed = 0;
+    while (rows < records && elapsed < LIMIT.toNanos()) {
+      Uninterruptibles.sleepUninterruptibly(
+          Duration.ofNanos(Math.max(SHORTEST_PAUSE_NANOS, elapsed / 50)));
+      rows = Long.parseLong(api.firstRow("SELECT count(*) FROM " + table).get(0));
+      elapsed = System.nanoTime() - begun;
+    }
+    Timing timing =
+        new Timing(
+            elapsed / 1e9,
+            firn.process().cpuTime().minus(firnBefore).toNanos() / 1e9,
+            sources.process().cpuTime().minus(sourcesBefore).toNanos() / 1e9);
+    if (rows != records) {
+      throw new IOException("counted " + rows + " rows, not " + records);
+    }
+    api.rows("DROP PIPE IF EXISTS " + table);
+    Folders.delete(firn.inbox().resolve(table));
+    api.rows("DROP TABLE " + table);
+    return timing;
+  }
+}
