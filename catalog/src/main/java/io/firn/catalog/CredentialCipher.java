@@ -104,7 +104,7 @@ final class CredentialCipher {
 
   private static Map<String, Secret> unreadable(TableName stage, List<String> names, String why) {
     String message =
-        "Cannot decrypt the credentials of stage %s: %s. Restore the key, or give the stage its credentials again"
+        "Cannot decrypt the credentials of stage %s: %s. Restore the key, or use CREATE OR REPLACE STAGE to give them again"
             .formatted(stage, why);
     return Maps.asMap(
         ImmutableSet.copyOf(names),
