@@ -1,6 +1,5 @@
 package io.firn.query;
 
-import io.firn.catalog.Partition;
 import io.firn.catalog.Snapshot;
 import io.firn.catalog.Table;
 import io.firn.core.ErrorCode;
@@ -23,14 +22,12 @@ import io.firn.query.plan.QueryPlan;
 import io.firn.query.plan.Relation;
 import io.firn.query.plan.SqlWriter;
 import io.firn.query.plan.StagedRecords;
+import io.firn.query.plan.StoredScan;
 import io.firn.query.plan.TableScan;
 import io.firn.query.sql.SqlError;
 import io.firn.query.sql.Statement;
 import io.firn.query.system.SystemTable;
 import io.firn.query.value.SqlType;
-import io.firn.reader.PartitionFiles;
-import io.firn.storage.TableStore;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -38,7 +35,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
@@ -49,8 +45,8 @@ final class Planner implements Environment, TableScan.Storage, AutoCloseable {
   private final List<Parameter> parameters;
   private final Instant now;
   private final Map<TableName, Snapshot> snapshots = new HashMap<>();
-  private final List<PartitionFiles.Pinned> pins = new ArrayList<>();
-  private final List<TableStore.Pin> fetched = new ArrayList<>();
+  private final ScanFiles files;
+
   private final List<Plan.TemporaryTable> systemTables = new ArrayList<>();
   private final List<TableScan.Report> reports = new ArrayList<>();
 
@@ -58,6 +54,7 @@ final class Planner implements Environment, TableScan.Storage, AutoCloseable {
     this.services = services;
     this.execution = execution;
     this.parameters = parameters;
+    this.files = new ScanFiles(services.files(), execution::check);
     this.now = services.clock().instant();
   }
 
@@ -77,7 +74,17 @@ final class Planner implements Environment, TableScan.Storage, AutoCloseable {
                         scan.partitionsTotal(), scan.partitionsScanned(), scan.bytesScanned()))
             .reduce(ScanStats.NONE, ScanStats::plus);
     List<Plan.Output> outputs = bound.outputs().stream().map(Planner::output).toList();
-    return new Plan(sql, outputs, stats, systemTables);
+    return new Plan(sql, outputs, stats, List.copyOf(systemTables), files.gatherings());
+  }
+
+  /** Fetches the plan's files, or else plans the statement again to read them in waves. */
+  Plan fetch(Statement.Select select, Plan plan) {
+    if (files.fetchAll()) {
+      return plan;
+    }
+    reports.clear();
+    systemTables.clear();
+    return plan(select);
   }
 
   /** What each use of a table in the plan reads. */
@@ -209,18 +216,8 @@ final class Planner implements Environment, TableScan.Storage, AutoCloseable {
   }
 
   @Override
-  public List<Path> pin(Snapshot snapshot, List<Partition> partitions, Set<Integer> fieldIds) {
-    fetched.add(
-        services
-            .files()
-            .fetchAll(List.of(new PartitionFiles.Columns(partitions, fieldIds)), execution::check)
-            .orElseThrow(
-                () ->
-                    new SqlError(
-                        ErrorCode.LIMIT_EXCEEDED, "The scan does not fit in storage.cache_bytes")));
-    PartitionFiles.Pinned pinned = services.files().locate(snapshot, partitions);
-    pins.add(pinned);
-    return pinned.paths();
+  public String read(SqlWriter writer, StoredScan scan) {
+    return files.read(writer, scan);
   }
 
   @Override
@@ -232,8 +229,7 @@ final class Planner implements Environment, TableScan.Storage, AutoCloseable {
   @Override
   public void close() {
     try {
-      fetched.forEach(TableStore.Pin::close);
-      pins.forEach(PartitionFiles.Pinned::close);
+      files.close();
     } finally {
       snapshots.values().forEach(Snapshot::close);
     }

@@ -68,7 +68,8 @@ public final class QueryRun {
     try (Planner planner = new Planner(services, execution, parameters)) {
       if (statement instanceof Statement.Select select) {
         Plan plan = planner.plan(select);
-        entry.succeeded(execution.run(plan, format, out), plan.stats());
+        entry.succeeded(
+            execution.run(plan, () -> planner.fetch(select, plan), format, out), plan.stats());
         return;
       }
       Answer answer = answer(statement, planner);

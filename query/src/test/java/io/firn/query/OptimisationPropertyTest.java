@@ -13,8 +13,9 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Typed columns and pruning never change an answer. Replay or lengthen a run with {@code
@@ -31,17 +32,18 @@ class OptimisationPropertyTest {
 
   @TempDir Path data;
 
-  @Test
-  void optimisedAnswersEqualThoseOfAFullScanOfRaw() {
+  @ParameterizedTest
+  @CsvSource({"TYPED, 500", "WAVES_FROM_S3, 150"})
+  void optimisedAnswersEqualThoseOfAFullScanOfRaw(Warehouse.Mode mode, int usualQueries) {
     long seed = Long.getLong("firn.seed", 1);
-    int queries = Integer.getInteger("firn.queries", 500);
+    int queries = Integer.getInteger("firn.queries", usualQueries);
     System.out.println("OptimisationPropertyTest seed " + seed);
     Random random = new Random(seed);
     Map<String, String> settings =
         Map.of("inference.keys_per_object", "3", "ingest.raw_only_bytes", "150");
     int answered = 0;
     int pruned = 0;
-    try (Warehouse warehouse = new Warehouse(data, Warehouse.Mode.TYPED, settings);
+    try (Warehouse warehouse = new Warehouse(data, mode, settings);
         QueryService fullScan = warehouse.unoptimised()) {
       for (int first = 0; first < queries; first += QUERIES_PER_TABLE) {
         String table = "t" + first;

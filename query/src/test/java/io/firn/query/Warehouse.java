@@ -22,7 +22,8 @@ import io.firn.query.sql.Statement;
 import io.firn.query.sql.StatementParser;
 import io.firn.reader.PartitionFiles;
 import io.firn.reader.StoredRecords;
-import io.firn.storage.LocalObjectStore;
+import io.firn.storage.TableStore;
+import io.firn.testing.S3Server;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -41,6 +42,7 @@ final class Warehouse implements AutoCloseable {
   enum Mode {
     TYPED("0", true),
     RAW_ONLY_BATCHES("16MB", true),
+    WAVES_FROM_S3("0", true),
     OPTIMISATIONS_OFF("0", false);
 
     private final String rawOnlyBytes;
@@ -67,6 +69,8 @@ final class Warehouse implements AutoCloseable {
 
   private final Path data;
   private final Map<String, String> overrides;
+  private final TableStore store;
+  private final TableStore reads;
   private final Catalog catalog;
   private final PartitionFiles files;
   private final StoredRecords records;
@@ -76,11 +80,21 @@ final class Warehouse implements AutoCloseable {
   Warehouse(Path data, Mode mode, Map<String, String> moreSettings) {
     this.data = data;
     overrides = new HashMap<>(mode.settings());
+    if (mode == Mode.WAVES_FROM_S3) {
+      overrides.putAll(S3Server.shared().storageSettings(S3Server.shared().newBucket()));
+      overrides.put("ingest.inline_bytes", "0");
+    }
     overrides.putAll(moreSettings);
     Settings settings = SettingsLoader.forData(data, overrides);
-    LocalObjectStore store = new LocalObjectStore(settings.store());
+    // What one store of a bucket writes is not in the cache of another, so queries must fetch it.
+    store =
+        TableStore.open(
+            settings.storage().url().isEmpty()
+                ? settings
+                : SettingsLoader.forData(data.resolve("writer"), overrides));
+    reads = TableStore.open(settings);
     catalog = Catalogs.open(settings, store, clock);
-    files = new PartitionFiles(settings, store);
+    files = new PartitionFiles(settings, mode == Mode.WAVES_FROM_S3 ? OneAtATime.of(reads) : reads);
     records = new StoredRecords(settings, files);
     queries = new QueryService(settings, catalog, files, clock, NoStages::new);
     ingest = new Ingest(settings, catalog, store, records, clock, queries.shapers()::forTable);
@@ -164,6 +178,10 @@ final class Warehouse implements AutoCloseable {
     }
   }
 
+  QueryRun newRun(String sql) {
+    return queries.newRun(sql, List.of());
+  }
+
   Reply query(String sql, Parameter... parameters) {
     return Reply.of(queries, sql, List.of(parameters));
   }
@@ -174,5 +192,7 @@ final class Warehouse implements AutoCloseable {
     queries.close();
     records.close();
     catalog.close();
+    reads.close();
+    store.close();
   }
 }

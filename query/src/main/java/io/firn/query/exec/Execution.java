@@ -1,15 +1,16 @@
 package io.firn.query.exec;
 
-
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 
 /**
@@ -34,15 +35,22 @@ public final class Execution {
 
   /** Runs a query once it is admitted, and returns the number of rows. */
   public long run(Plan plan, ResultFormat format, OutputStream out) {
-    return DeepStack.call(plan, () -> admitAndRun(plan, format, out));
+    return run(plan, () -> plan, format, out);
   }
 
-  private long admitAndRun(Plan plan, ResultFormat format, OutputStream out) {
+  /**
+   * The same, but runs what {@code fetched} gives after admission, so a queued query pins nothing.
+   */
+  public long run(Plan plan, Supplier<Plan> fetched, ResultFormat format, OutputStream out) {
+    return DeepStack.call(plan, () -> admitAndRun(fetched, format, out));
+  }
+
+  private long admitAndRun(Supplier<Plan> plan, ResultFormat format, OutputStream out) {
     return withinLimits(
         () -> {
           cancellation.interruptibly(executor::admit);
           try {
-            query(plan, format, out);
+            query(plan.get(), format, out);
           } finally {
             executor.leave();
           }
@@ -114,18 +122,28 @@ public final class Execution {
       for (Plan.TemporaryTable table : plan.temporaryTables()) {
         TemporaryTables.fill(connection, table, cancellation::check);
       }
+      for (Gathering gathering : plan.gatherings()) {
+        gathering.gather(sql -> update(connection, sql));
+      }
       try (EngineResult result = EngineResult.start(connection, plan)) {
         answer(result.columns(), result, plan.stats(), format, out);
       } catch (UncheckedSqlException e) {
         throw e.failure();
       }
-      clean = plan.temporaryTables().isEmpty();
+      clean = plan.temporaryTables().isEmpty() && plan.gatherings().isEmpty();
     } finally {
       if (!cancellation.detach() && clean) {
         engine.giveBack(connection);
       } else {
         engine.discard(connection);
       }
+    }
+  }
+
+  private long update(DuckDBConnection connection, String sql) throws SQLException {
+    check();
+    try (Statement statement = connection.createStatement()) {
+      return statement.executeLargeUpdate(sql);
     }
   }
 

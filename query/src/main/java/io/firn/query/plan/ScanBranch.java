@@ -10,6 +10,7 @@ import io.firn.query.plan.Bound.Read;
 import io.firn.query.value.JsonText;
 import io.firn.query.value.Literals;
 import io.firn.reader.FileLiteral;
+import io.firn.reader.PartitionFiles;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,8 +38,7 @@ final class ScanBranch {
     this.typedProbes = typedProbes;
   }
 
-  String sql(
-      SqlWriter writer, Map<Leaf, String> columns, Function<Set<Integer>, List<Path>> files) {
+  StoredScan.Part part(SqlWriter writer, Map<Leaf, String> columns) {
     String list =
         writer.selectList(
             columns,
@@ -46,12 +46,20 @@ final class ScanBranch {
                 leaf instanceof Read read
                     ? probe(read.probe())
                     : fixed(TableScan.fixed((Column) leaf)));
-    if (partitions.isEmpty()) {
-      return "SELECT " + list + " WHERE false";
-    }
+    // A schema cannot be empty, but a column that nothing selects is not read.
+    Map<Integer, ValueType> fields =
+        fieldsRead.isEmpty()
+            ? Map.of(FixedColumn.LOAD_ID.fieldId(), FixedColumn.LOAD_ID.type())
+            : fieldsRead;
+    return new StoredScan.Part(
+        new PartitionFiles.Columns(partitions, Set.copyOf(fields.keySet())),
+        files -> select(list, files.isEmpty() ? noRows(fields) : parquet(files, fields)));
+  }
+
+  private String select(String list, String source) {
     StringBuilder sliceList = new StringBuilder();
     slices.forEach((json, name) -> sliceList.append(", ").append(json).append(" AS ").append(name));
-    String source = parquet(files);
+
     return "SELECT "
         + list
         + " FROM "
@@ -62,7 +70,7 @@ final class ScanBranch {
     return fieldsRead.containsKey(FixedColumn.RAW.fieldId());
   }
 
-  /** The stored bytes of the columns that {@link #sql} named. */
+  /** The stored bytes of the columns that {@link #part} named. */
   long bytes() {
     long bytes = 0;
     for (Partition partition : partitions) {
@@ -121,12 +129,13 @@ final class ScanBranch {
     return "f" + fieldId;
   }
 
-  /** A schema cannot be empty, but a column that nothing selects is not read. */
-  private String parquet(Function<Set<Integer>, List<Path>> files) {
-    Map<Integer, ValueType> fields =
-        fieldsRead.isEmpty()
-            ? Map.of(FixedColumn.LOAD_ID.fieldId(), FixedColumn.LOAD_ID.type())
-            : fieldsRead;
+  private static String noRows(Map<Integer, ValueType> fields) {
+    StringJoiner nulls = new StringJoiner(", ", "(SELECT ", " WHERE false)");
+    fields.forEach((id, type) -> nulls.add("CAST(NULL AS " + physical(type) + ") AS f" + id));
+    return nulls.toString();
+  }
+
+  private static String parquet(List<Path> files, Map<Integer, ValueType> fields) {
     StringJoiner schema = new StringJoiner(", ");
     fields.forEach(
         (id, type) ->
@@ -135,16 +144,17 @@ final class ScanBranch {
                     + ": {name: 'f"
                     + id
                     + "', type: '"
-                    + (type.isMarker() ? "BOOLEAN" : ShownType.ofPart(type).physical())
+                    + physical(type)
                     + "', default_value: NULL}"));
-    String paths =
-        files.apply(Set.copyOf(fields.keySet())).stream()
-            .map(FileLiteral::of)
-            .collect(Collectors.joining(", "));
+    String paths = files.stream().map(FileLiteral::of).collect(Collectors.joining(", "));
     return "read_parquet(["
         + paths
         + "], schema = MAP {"
         + schema
         + "}, hive_partitioning = false)";
+  }
+
+  private static String physical(ValueType type) {
+    return type.isMarker() ? "BOOLEAN" : ShownType.ofPart(type).physical();
   }
 }

@@ -1,5 +1,6 @@
 package io.firn.query.plan;
 
+import com.google.common.math.LongMath;
 import io.firn.query.plan.Bound.Column;
 import io.firn.query.plan.Bound.Constant;
 import io.firn.query.plan.Bound.Leaf;
@@ -104,6 +105,9 @@ public final class SelectPlan implements QueryPlan {
     if (finish.offset() > 0) {
       tail.append(" OFFSET ").append(finish.offset());
     }
+    if (from instanceof TableScan scan) {
+      scan.narrow(narrowing());
+    }
     Filter own = where.map(Filters::of).orElse(Filter.always());
     Filter outer =
         rowsAreIndependent()
@@ -112,13 +116,34 @@ public final class SelectPlan implements QueryPlan {
     return head + " FROM " + from.sql(writer, Filter.all(List.of(own, outer))) + tail;
   }
 
+  private Narrowing narrowing() {
+    long rows = LongMath.saturatedAdd(finish.limit().orElse(Long.MAX_VALUE), finish.offset());
+    List<SortKey> order =
+        finish.orderBy().stream().filter(key -> !(key.value() instanceof Constant)).toList();
+    // A sort works out every row, so a value that fails in any of them fails the query.
+    boolean onlyFirstRowsMatter =
+        rows <= Integer.MAX_VALUE
+            && grouping.isEmpty()
+            && finish.qualify().isEmpty()
+            && !finish.distinct()
+            && !anyItemHas(Summary.Feature.WINDOW)
+            && (order.isEmpty() || !anyItemHas(Summary.Feature.CHECK));
+    return onlyFirstRowsMatter
+        ? new Narrowing(where, order, OptionalLong.of(rows))
+        : new Narrowing(where, List.of(), OptionalLong.empty());
+  }
+
+  private boolean anyItemHas(Summary.Feature feature) {
+    return items.stream().anyMatch(item -> item.value().summary().has(feature));
+  }
+
   /** Whether leaving out a row of the input changes no output row but its own. */
   private boolean rowsAreIndependent() {
     return grouping.isEmpty()
         && finish.qualify().isEmpty()
         && finish.limit().isEmpty()
         && finish.offset() == 0
-        && items.stream().noneMatch(item -> item.value().summary().has(Summary.Feature.WINDOW));
+        && !anyItemHas(Summary.Feature.WINDOW);
   }
 
   private Bound inner(Leaf leaf) {

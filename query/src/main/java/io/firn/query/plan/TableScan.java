@@ -10,7 +10,6 @@ import io.firn.core.TableSchema;
 import io.firn.query.plan.Bound.Column;
 import io.firn.query.plan.Bound.Leaf;
 import io.firn.query.plan.Bound.Read;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -18,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** One use of a table: picks its partitions, and reads each from typed columns where it can. */
@@ -33,8 +33,8 @@ public final class TableScan extends Relation {
   public interface Storage {
     boolean useTypedColumns();
 
-    /** Local files that stay until the query ends. */
-    List<Path> pin(Snapshot snapshot, List<Partition> partitions, Set<Integer> fieldIds);
+    /** The SQL that stands for the scan in a FROM clause. */
+    String read(SqlWriter writer, StoredScan scan);
 
     void report(Report report);
   }
@@ -58,6 +58,7 @@ public final class TableScan extends Relation {
   private final Snapshot snapshot;
   private final Storage storage;
   private final Map<Probe, TypedProbe> probes = new HashMap<>();
+  private Narrowing narrowing = Narrowing.NONE;
 
   public TableScan(Snapshot snapshot, Storage storage) {
     this.snapshot = snapshot;
@@ -93,6 +94,11 @@ public final class TableScan extends Relation {
     return FIXED_COLUMNS.get(column.index());
   }
 
+  /** For the SELECT whose only input this is, before it is written. */
+  void narrow(Narrowing wanted) {
+    narrowing = wanted;
+  }
+
   TypedProbe typed(Probe probe) {
     return probes.computeIfAbsent(probe, absent -> new TypedProbe(probe, schema(probe.root())));
   }
@@ -104,20 +110,19 @@ public final class TableScan extends Relation {
             .filter(Read.class::isInstance)
             .map(leaf -> typed(((Read) leaf).probe()))
             .toList();
-    List<Partition> partitions = prune(storage.useTypedColumns() ? filter : Filter.always());
-    List<String> branches = new ArrayList<>();
+    Filter used = storage.useTypedColumns() ? filter : Filter.always();
+    List<Partition> partitions = prune(used);
+    List<StoredScan.Part> parts = new ArrayList<>();
     long bytes = 0;
     long fromRaw = 0;
     for (Run run : runs(partitions, wanted)) {
       ScanBranch branch = new ScanBranch(run.partitions(), run.way() == Way.RAW, this::typed);
-      branches.add(
-          branch.sql(writer, columns, ids -> storage.pin(snapshot, run.partitions(), ids)));
+      parts.add(branch.part(writer, columns));
       bytes += branch.bytes();
       fromRaw += branch.readsRaw() ? run.partitions().size() : 0;
     }
-    if (branches.isEmpty()) {
-      branches.add(
-          new ScanBranch(List.of(), false, this::typed).sql(writer, columns, ids -> List.of()));
+    if (parts.isEmpty()) {
+      parts.add(new ScanBranch(List.of(), false, this::typed).part(writer, columns));
     }
     List<KeyPath> paths =
         wanted.stream().map(typed -> typed.probe().fullPath()).distinct().toList();
@@ -129,7 +134,14 @@ public final class TableScan extends Relation {
             fromRaw,
             bytes,
             paths));
-    return "(" + String.join(" UNION ALL ", branches) + ")";
+    Narrowing own = storage.useTypedColumns() ? narrowing.within(columns.keySet()) : Narrowing.NONE;
+    return storage.read(
+        writer,
+        new StoredScan(
+            snapshot,
+            parts,
+            () -> own.sql(used, columns.keySet()),
+            own.order().isEmpty() ? own.limit() : OptionalLong.empty()));
   }
 
   private List<Partition> prune(Filter filter) {
