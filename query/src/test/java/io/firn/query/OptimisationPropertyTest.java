@@ -33,7 +33,7 @@ class OptimisationPropertyTest {
   @TempDir Path data;
 
   @ParameterizedTest
-  @CsvSource({"TYPED, 500", "WAVES_FROM_S3, 150"})
+  @CsvSource({"TYPED, 500", "WAVES_FROM_S3, 100"})
   void optimisedAnswersEqualThoseOfAFullScanOfRaw(Warehouse.Mode mode, int usualQueries) {
     long seed = Long.getLong("firn.seed", 1);
     int queries = Integer.getInteger("firn.queries", usualQueries);

@@ -42,7 +42,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CachingStoreTest {
   private static final SampleFile FILE = new SampleFile("1");
-  private static final Runnable PATIENT = () -> {};
   private static final int BLOCK = 4096;
 
   /** Room for two files' footers and one column each, but not for three. */
@@ -111,7 +110,7 @@ class CachingStoreTest {
       read(need(file, 101));
     }
     assertThat(cached()).containsExactly(0, 2);
-    try (Pin pin = store.pinWhatFits(List.of(need(2, 101), need(0, 101), need(1, 101)), PATIENT)) {
+    try (Pin pin = store.pinWhatFits(List.of(need(2, 101), need(0, 101), need(1, 101)), () -> {})) {
       assertThat(pin.count()).isEqualTo(2);
       assertThat(FILE.fieldsIn(store.localPath(key(0)))).containsExactly(101);
       assertThat(FILE.fieldsIn(store.localPath(key(2)))).containsExactly(101);
@@ -123,7 +122,7 @@ class CachingStoreTest {
   void aReaderWaitsForRoomUnlessItGivesUp() throws Exception {
     open(TWO_COLUMNS, 3);
     Future<Set<Integer>> waiting;
-    try (Pin held = store.pinWhatFits(List.of(need(0, 101), need(1, 101)), PATIENT)) {
+    try (Pin held = store.pinWhatFits(List.of(need(0, 101), need(1, 101)), () -> {})) {
       assertThat(held.count()).isEqualTo(2);
       waiting = threads.submit(() -> read(need(2, 101)));
       AtomicInteger checks = new AtomicInteger();
@@ -239,7 +238,7 @@ class CachingStoreTest {
   }
 
   private Set<Integer> read(Need need) throws IOException {
-    try (Pin pin = store.pinAtLeastOne(List.of(need), PATIENT)) {
+    try (Pin pin = store.pinAtLeastOne(List.of(need), () -> {})) {
       assertThat(pin.count()).isEqualTo(1);
       return FILE.fieldsIn(store.localPath(need.key()));
     }
@@ -248,7 +247,7 @@ class CachingStoreTest {
   private int scan(List<Need> needs) throws IOException {
     int done = 0;
     while (done < needs.size()) {
-      try (Pin wave = store.pinAtLeastOne(needs.subList(done, needs.size()), PATIENT)) {
+      try (Pin wave = store.pinAtLeastOne(needs.subList(done, needs.size()), () -> {})) {
         for (Need need : needs.subList(done, done + wave.count())) {
           assertThat(FILE.fieldsIn(store.localPath(need.key()))).containsAll(need.fieldIds());
         }
