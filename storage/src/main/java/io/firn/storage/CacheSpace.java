@@ -101,9 +101,11 @@ final class CacheSpace {
     pinnedBytes += more;
   }
 
-  synchronized long unpinnedRoom() { return capacity - pinnedBytes; }
+  synchronized long unpinnedRoom() {
+    return capacity - pinnedBytes;
+  }
 
-/** Waits a little for room for an object, and returns whether there is. */
+  /** Waits a little for room for an object, and returns whether there is. */
   synchronized boolean awaitRoom(String key, long bytes, Duration patience)
       throws InterruptedException {
     if (bytes > capacity) {

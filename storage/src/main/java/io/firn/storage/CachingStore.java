@@ -1,8 +1,5 @@
 package io.firn.storage;
 
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -13,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Queue;
@@ -22,6 +18,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** A store in S3, read through a local cache of bounded size. */
 final class CachingStore implements TableStore {
@@ -31,8 +29,8 @@ final class CachingStore implements TableStore {
   private final CacheSpace space;
   private final ColumnFetcher fetcher;
 
-/** Readers that found no room try again one at a time, or each would undo the others' work. */
-private final Lock waitingForRoom = new ReentrantLock(true);
+  /** Readers that found no room try again one at a time, or each would undo the others' work. */
+  private final Lock waitingForRoom = new ReentrantLock(true);
 
   CachingStore(S3ObjectStore remote, Path folder, long capacity) {
     this.remote = remote;
@@ -115,14 +113,15 @@ private final Lock waitingForRoom = new ReentrantLock(true);
     remote.close();
   }
 
-  
   private Pins pin(List<Need> needs, Runnable check) {
     Pins pins = new Pins();
     Queue<Fetch> ahead = new ArrayDeque<>();
     try {
       while (pins.count() < needs.size()) {
-for (Need need : needs.subList(pins.count() + ahead.size(), needs.size())) {
-if (!ahead.isEmpty() && !mayRunAhead(need, ahead.size())) { break; }
+        for (Need need : needs.subList(pins.count() + ahead.size(), needs.size())) {
+          if (!ahead.isEmpty() && !mayRunAhead(need, ahead.size())) {
+            break;
+          }
           CachedObject object = space.pin(need.key());
           ahead.add(new Fetch(object, fetcher.fetch(object, need)));
         }
@@ -143,11 +142,12 @@ if (!ahead.isEmpty() && !mayRunAhead(need, ahead.size())) { break; }
   }
 
   /** What runs ahead of a fetch that fails, is cancelled or finds no room is fetched in vain. */
-private boolean mayRunAhead(Need need, int running) {
-return running < 2 * ColumnFetcher.THREADS && (running + 1) * need.size() <= space.unpinnedRoom();
-}
+  private boolean mayRunAhead(Need need, int running) {
+    return running < 2 * ColumnFetcher.THREADS
+        && (running + 1) * need.size() <= space.unpinnedRoom();
+  }
 
-private static void waitFor(Future<?> fetch, Runnable check) {
+  private static void waitFor(Future<?> fetch, Runnable check) {
     while (true) {
       check.run();
       try {
