@@ -27,6 +27,9 @@ final class SqsPoller implements AutoCloseable {
   private static final int LONG_POLL_SECONDS = 20;
   private static final int MAX_HELPERS = 15;
 
+  /** Queueing takes a moment, and a message that went to a broken poll should come back soon. */
+  private static final int HIDDEN_SECONDS = 5;
+
   private final AwsClients clients;
   private final SqsClient client;
   private final String queueUrl;
@@ -95,6 +98,7 @@ final class SqsPoller implements AutoCloseable {
                     request
                         .queueUrl(queueUrl)
                         .maxNumberOfMessages(BATCH)
+                        .visibilityTimeout(HIDDEN_SECONDS)
                         .waitTimeSeconds(waitSeconds))
             .messages();
     if (messages.isEmpty()) {
