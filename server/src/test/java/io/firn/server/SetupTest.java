@@ -1,0 +1,67 @@
+package io.firn.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.google.common.base.Throwables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SetupTest {
+  @TempDir Path data;
+
+  private FirnServer start(String setup) {
+    return FirnServer.start(Api.settings(data, Map.of("setup", setup)));
+  }
+
+  @Test
+  void runsAtEachStartBeforeAnythingLoads() throws IOException {
+    Files.writeString(
+        Files.createDirectories(data.resolve("inbox/raw")).resolve("a.json"), "{\"id\":\"7\"}");
+    String setup =
+        """
+        CREATE TABLE IF NOT EXISTS raw (id BIGINT); -- declared; the inbox would infer it
+        CREATE TABLE IF NOT EXISTS doubled (id BIGINT);
+        CREATE OR REPLACE STAGE here URL = 'file://%s';
+        CREATE OR REPLACE PIPE p AUTO_INGEST = TRUE AS COPY INTO doubled FROM (SELECT $1:id::bigint * 2 FROM @here);
+        """
+            .formatted(data.resolve("inbox"));
+    for (int start = 0; start < 2; start++) {
+      try (FirnServer server = start(setup)) {
+        Api api = new Api(server.port());
+        await()
+            .atMost(Duration.ofSeconds(60))
+            .untilAsserted(
+                () -> assertThat(api.rows("SELECT * FROM raw, doubled")).isEqualTo("[[7,14]]"));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"AWS_KEY_ID = 'a' AWS_SECRET_KEY = 'it's hunter2'", "AWS_SECRET_KEY = 'hunter2'"})
+  void aFailureNamesItsStatementAndNoSecret(String credentials) {
+    assertThatThrownBy(
+            () ->
+                start(
+                    "SELECT 1; CREATE STAGE s URL = 's3://b' CREDENTIALS = (" + credentials + ")"))
+        .hasMessageStartingWith("Entry 1 of setup failed in its statement 2: ")
+        .satisfies(
+            failure ->
+                assertThat(Throwables.getStackTraceAsString(failure)).doesNotContain("hunter2"));
+  }
+
+  @Test
+  void onlyABareSemicolonEndsAStatement() {
+    assertThat(Setup.statements("a ';' '\\';' \";\" $$;$$ /*;*/ b$$;; -- ;\n c; // the end"))
+        .containsExactly("a ';' '\\';' \";\" $$;$$ /*;*/ b$$", "-- ;\n c");
+  }
+}
