@@ -22,7 +22,6 @@ import io.firn.core.TableName;
 import io.firn.query.load.PipeStatus.State;
 import io.firn.testing.S3Server;
 import io.firn.testing.TcpProxy;
-import java.io.File;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,15 +48,11 @@ class FilePipeTest extends RigTest {
     assertThat(rig.status().lastIngestedPath()).hasValue("a b+c%2B.json");
 
     long reads = S3.requests(S3Server.Method.GET);
-    long written = catalogWrittenAt();
+    int additions = rig.queueAdditions.get();
     awaitListing();
     assertThat(S3.requests(S3Server.Method.GET)).isEqualTo(reads);
-    assertThat(catalogWrittenAt()).isEqualTo(written);
+    assertThat(rig.queueAdditions.get()).isPositive().isEqualTo(additions);
     assertThat(rig.status().state()).isEqualTo(State.RUNNING);
-  }
-
-  private long catalogWrittenAt() {
-    return new File(rig.settings.catalogFile() + "-wal").lastModified();
   }
 
   @Test

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.reflect.Reflection;
 import io.firn.catalog.Catalog;
 import io.firn.catalog.Catalogs;
 import io.firn.catalog.Copy;
 import io.firn.catalog.Definition;
 import io.firn.catalog.Definition.FormatChoice;
+import io.firn.catalog.FileQueue;
 import io.firn.catalog.Snapshot;
 import io.firn.catalog.Table;
 import io.firn.config.Settings;
@@ -39,6 +41,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -105,6 +108,7 @@ final class FileRig implements AutoCloseable {
   }
 
   final String bucket = S3.newBucket();
+  final AtomicInteger queueAdditions = new AtomicInteger();
   final Settings settings;
   final Catalog catalog;
   Pipes pipes;
@@ -127,7 +131,21 @@ final class FileRig implements AutoCloseable {
   }
 
   void startPipes() {
-    pipes = new Pipes(settings, catalog, ingest, new PlainRows(), Clock.systemUTC());
+    FileQueue counted =
+        Reflection.newProxy(
+            FileQueue.class,
+            (self, method, arguments) -> {
+              if (method.getName().equals("add")) {
+                queueAdditions.incrementAndGet();
+              }
+              return method.invoke(catalog.fileQueue(), arguments);
+            });
+    Catalog watched =
+        Reflection.newProxy(
+            Catalog.class,
+            (self, method, arguments) ->
+                method.getName().equals("fileQueue") ? counted : method.invoke(catalog, arguments));
+    pipes = new Pipes(settings, watched, ingest, new PlainRows(), Clock.systemUTC());
     pipes.start();
   }
 
