@@ -102,7 +102,8 @@ class PostgresTest {
       await()
           .atMost(Duration.ofMinutes(1))
           .until(() -> catalog.writes().commit(commit) instanceof CommitOutcome.Applied);
-      assertThat(rows(catalog, table)).isOne();
+      // A connection used in the last half second is not checked, so a read may still fail once.
+      await().ignoreException(FirnException.class).until(() -> rows(catalog, table) == 1);
     }
   }
 
