@@ -10,6 +10,7 @@ import io.firn.query.exec.Executor;
 import io.firn.query.exec.Plan;
 import io.firn.query.exec.ResultFormat;
 import io.firn.query.exec.ScanStats;
+import io.firn.query.sql.Redaction;
 import io.firn.query.sql.SqlError;
 import io.firn.query.sql.Statement;
 import io.firn.query.sql.StatementParser;
@@ -106,7 +107,7 @@ public final class QueryRun {
 
   private FirnException explain(RuntimeException failure) {
     if (failure instanceof SqlError error) {
-      return error.locatedIn(sql);
+      return Redaction.of(error.locatedIn(sql));
     }
     return failure instanceof FirnException known
         ? known

@@ -1,6 +1,7 @@
 package io.firn.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Throwables;
 import io.firn.core.FirnException;
@@ -105,6 +106,8 @@ class StatementFuzzTest {
         }
         assertThat(shown).as("seed %d: %s", seed, sql).doesNotContainIgnoringCase(SECRET);
       }
+      assertThatThrownBy(() -> session.run("SELECT \"; CREDENTIALS=(AWS_TOKEN='hunter2\""))
+          .hasMessageContaining("check the double quotes");
       assertThat(session.rows("SELECT * FROM system.queries").toString()).doesNotContain(SECRET);
     }
   }
@@ -119,6 +122,7 @@ class StatementFuzzTest {
           CREATE STAGE s URL='kafka://me:x@h/t'              | CREATE STAGE s URL = ****
           CRATE STAG s CREDS=(PASS='x                        | CRATE STAG **** = ( **** = ****
           ALTER STAGE s SET REGION='r' -- was x              | ALTER STAGE s SET REGION = 'r'
+          ALTER STAGE "s SET AWS_TOKEN=x"                    | ALTER STAGE ****
           /* AWS_SECRET_KEY='x' */ SELECT 1                  | SELECT ****
           CREATE PIPE p SECRT_KEY='x' AS COPY INTO t FROM @s | CREATE PIPE p **** = **** AS COPY INTO **** FROM ****
           COPY INTO t FROM @s/a PATTERN='.*'                 | COPY INTO t FROM @s/a PATTERN='.*'

@@ -1,5 +1,7 @@
 package io.firn.query.sql;
 
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
 import io.firn.query.sql.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +49,9 @@ public final class Redaction {
   private static final Pattern PLACE = Pattern.compile("[\\w.:/,-]*+");
   private static final Pattern VERB = Pattern.compile("[A-Z]{1,10}");
 
+  private static final Set<ErrorCode> UNKNOWN_NAME =
+      Set.of(ErrorCode.UNKNOWN_COLUMN, ErrorCode.UNKNOWN_TABLE, ErrorCode.UNKNOWN_FUNCTION);
+
   private Redaction() {}
 
   /** The statement as it may be logged. */
@@ -59,7 +64,7 @@ public final class Redaction {
     boolean inHead = true;
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.get(i);
-      inHead &= token.isName();
+      inHead &= token.kind() == Kind.WORD;
       boolean isName = inHead && i > 0 && BEFORE_NAME.contains(tokens.get(i - 1).keyword());
       if (isName || isSyntax(tokens, i) || isPlace(tokens, i)) {
         shown.add(sql.substring(token.start(), token.end()));
@@ -71,6 +76,14 @@ public final class Redaction {
       hide(shown);
     }
     return String.join(" ", shown);
+  }
+
+  /** Stray double quotes can turn a stage's options into a name, which the error would repeat. */
+  public static FirnException of(FirnException failure) {
+    return UNKNOWN_NAME.contains(failure.code())
+            && STAGE_OPTION.matcher(failure.getMessage()).find()
+        ? new FirnException(failure.code(), "Unknown name " + HIDDEN + "; check the double quotes")
+        : failure;
   }
 
   /** Whether an error may quote the token at this index. */
