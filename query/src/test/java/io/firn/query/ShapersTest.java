@@ -3,6 +3,7 @@ package io.firn.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.firn.config.SettingsLoader;
 import io.firn.core.RowOrigin;
 import io.firn.core.RowShaper;
 import io.firn.ingest.LoadResult;
@@ -33,7 +34,11 @@ class ShapersTest {
 
   @BeforeEach
   void open() {
-    warehouse = new Warehouse(data, Warehouse.Mode.TYPED, Map.of("query.max_concurrent", "1"));
+    warehouse =
+        new Warehouse(
+            data,
+            Warehouse.Mode.TYPED,
+            Map.of("limits.record_bytes", "1MB", "query.memory_bytes", "128MB"));
   }
 
   @AfterEach
@@ -125,6 +130,38 @@ class ShapersTest {
     assertThat(
             shaper.shape(List.of(new RowShaper.Source(json, new RowOrigin(1, 0, null), 1, null))))
         .containsExactly(new RowShaper.Row(UTF_8.encode("{\"twice\":" + number * 2 + "}")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2000000, limits.record_bytes", "200000000, query.memory_bytes"})
+  void aRecordThatMakesTooLargeARowFailsAlone(int length, String setting) {
+    warehouse.query("CREATE TABLE t (text VARCHAR)");
+
+    LoadResult result =
+        warehouse.copy(
+            "COPY INTO t FROM (SELECT repeat('x', $1) FROM @s)",
+            "a.json",
+            "1\n" + length + "\n2\n");
+
+    assertThat(result.errors())
+        .singleElement()
+        .satisfies(reject -> assertThat(reject.error()).contains(setting));
+    assertThat(warehouse.query("SELECT text FROM t ORDER BY 1").rows())
+        .containsExactly("\"x\"", "\"xx\"");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"@s", "@s MATCH_BY_COLUMN_NAME = CASE_SENSITIVE", "(SELECT [$1:v] FROM @s)"})
+  void aRecordAtTheNestingLimitFitsInsideARow(String source) {
+    warehouse.query("CREATE TABLE t (v VARIANT)");
+    int depth = SettingsLoader.forData(data, Map.of()).limits().nesting();
+
+    warehouse.copy(
+        "COPY INTO t FROM " + source, "a.json", "{\"v\":".repeat(depth) + "1" + "}".repeat(depth));
+
+    assertThat(warehouse.query("SELECT contains(v::string, ':1}') FROM t").rows())
+        .containsExactly("true");
   }
 
   @Test

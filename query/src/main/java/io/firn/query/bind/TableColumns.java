@@ -121,7 +121,10 @@ final class TableColumns {
 
   private Bound metadata(FixedColumn column) {
     Bound stored = scan.column(column);
-    if (column != FixedColumn.SOURCE || !DeclaredColumns.holdsWholeRecords(declaration)) {
+    // A table that once evolved may have further keys.
+    if (column != FixedColumn.SOURCE
+        || !DeclaredColumns.holdsWholeRecords(declaration)
+        || scan.schema().children(KeyPath.ROOT).size() > 1) {
       return stored;
     }
     String opening = "{" + JsonText.quote(declaration.columns().get(0).name()) + ":";

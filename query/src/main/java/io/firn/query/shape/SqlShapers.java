@@ -28,9 +28,11 @@ public final class SqlShapers implements Shapers, AutoCloseable {
   private static final Set<Part> METADATA = EnumSet.complementOf(EnumSet.of(Part.RECORD));
 
   private final BatchEngine engine;
+  private final long maxRowBytes;
 
   public SqlShapers(Settings settings) {
     this.engine = new BatchEngine(settings, JavaFunctions::register);
+    this.maxRowBytes = settings.limits().recordBytes();
   }
 
   @Override
@@ -64,7 +66,8 @@ public final class SqlShapers implements Shapers, AutoCloseable {
     }
     if (copy.transform().isPresent()) {
       return Optional.of(
-          TransformShaper.compile(copy.transform().get(), targets, copy.columns(), engine));
+          TransformShaper.compile(
+              copy.transform().get(), targets, copy.columns(), engine, maxRowBytes));
     }
     List<StoredColumn> columns = targets.listed(copy.columns());
     return columns.isEmpty()

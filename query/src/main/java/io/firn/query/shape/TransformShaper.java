@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 /** Runs the SELECT of a COPY over each batch of records, and fits its values to the columns. */
 final class TransformShaper implements RowShaper {
   private static final Set<ErrorCode> FAULTS_OF_A_RECORD =
-      EnumSet.of(ErrorCode.CONVERSION_FAILED, ErrorCode.INVALID_QUERY);
+      EnumSet.of(
+          ErrorCode.CONVERSION_FAILED, ErrorCode.INVALID_QUERY, ErrorCode.QUERY_OUT_OF_MEMORY);
 
   private final String sql;
   private final Transform transform;
@@ -40,11 +41,17 @@ final class TransformShaper implements RowShaper {
   /** One for each value; none where the only value is the row. */
   private final List<StoredColumn> columns;
 
+  private final long maxRowBytes;
   private final BatchQuery values;
   private final BatchQuery failedCasts;
 
   private TransformShaper(
-      String sql, Transform transform, List<StoredColumn> columns, BatchEngine engine) {
+      String sql,
+      Transform transform,
+      List<StoredColumn> columns,
+      BatchEngine engine,
+      long maxRowBytes) {
+    this.maxRowBytes = maxRowBytes;
     this.sql = sql;
     this.transform = transform;
     this.columns = columns;
@@ -63,7 +70,8 @@ final class TransformShaper implements RowShaper {
    *
    * @param listed the COPY's column list
    */
-  static RowShaper compile(String sql, Targets targets, List<String> listed, BatchEngine engine) {
+  static RowShaper compile(
+      String sql, Targets targets, List<String> listed, BatchEngine engine, long maxRowBytes) {
     Transform transform = Transform.bind(sql);
     List<StoredColumn> columns = targets.listed(listed);
     int count = transform.columns().size();
@@ -74,7 +82,7 @@ final class TransformShaper implements RowShaper {
           "The SELECT gives %d value(s) for %d column(s); name those it fills, as in COPY INTO t (a, b)"
               .formatted(count, columns.size()));
     }
-    TransformShaper shaper = new TransformShaper(sql, transform, columns, engine);
+    TransformShaper shaper = new TransformShaper(sql, transform, columns, engine, maxRowBytes);
     // What the executor refuses whatever the records are must not be blamed on them.
     shaper.values.run(List.of());
     return shaper;
@@ -151,7 +159,9 @@ final class TransformShaper implements RowShaper {
     for (@Nullable String[] row : rows) {
       int failure = firstFailure(row);
       shaped.add(
-          failure < 0 ? Unfit.orRow(() -> row(row)) : explain(failure, casts.next()[failure]));
+          failure < 0
+              ? Unfit.orRow(() -> withinLimit(row(row)))
+              : explain(failure, casts.next()[failure]));
     }
     return shaped;
   }
@@ -170,6 +180,14 @@ final class TransformShaper implements RowShaper {
     return new Failed(
         column(index)
             .unconvertible(failedCast.substring(space + 1), failedCast.substring(0, space)));
+  }
+
+  private Row withinLimit(Row row) {
+    if (row.json().remaining() > maxRowBytes) {
+      throw new Unfit(
+          "The SELECT makes a row longer than limits.record_bytes (" + maxRowBytes + ") allows");
+    }
+    return row;
   }
 
   private Row row(@Nullable String[] texts) {
