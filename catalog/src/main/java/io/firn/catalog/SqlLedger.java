@@ -49,7 +49,7 @@ final class SqlLedger implements Ledger {
                       .createQuery(
                           """
                           SELECT url, f.revision, stamp, load_id, continues_load_id, record_count,
-                            fingerprint, first_record_hash
+                            fingerprint, first_record_hash, layout
                           FROM source_files f LEFT JOIN source_file_contents c
                             ON c.table_id = f.table_id AND c.url_hash = f.url_hash
                           WHERE f.table_id = :table AND f.url_hash IN (<hashes>)
@@ -110,8 +110,8 @@ final class SqlLedger implements Ledger {
         handle.prepareBatch(
             """
             INSERT INTO source_file_contents (table_id, url_hash, revision, load_id, continues_load_id,
-              record_count, fingerprint, first_record_hash)
-            VALUES (?, ?, ?, ?, nullif(?, -1), ?, ?, ?)""");
+              record_count, fingerprint, first_record_hash, layout)
+            VALUES (?, ?, ?, ?, nullif(?, -1), ?, ?, ?, ?)""");
     for (Progress.FileSeen file : files) {
       byte[] hash = StoredText.hash(file.url());
       revisions
@@ -132,7 +132,8 @@ final class SqlLedger implements Ledger {
                       content.continuesLoadId().orElse(-1),
                       content.records(),
                       content.fingerprint(),
-                      content.firstRecordHash()));
+                      content.firstRecordHash(),
+                      StoredText.encode(content.layout())));
     }
     return changesARowEach(revisions) && changesARowEach(contents);
   }
@@ -184,6 +185,7 @@ final class SqlLedger implements Ledger {
                 new LoadedContent(
                     rows.getLong("load_id"),
                     continuesLoadId,
+                    StoredText.read(rows, "layout"),
                     rows.getLong("record_count"),
                     rows.getLong("fingerprint"),
                     rows.getLong("first_record_hash")));

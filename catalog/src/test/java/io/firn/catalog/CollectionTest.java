@@ -75,7 +75,10 @@ class CollectionTest extends CatalogFixture {
             load,
             rejects.finish(),
             new Progress.FileSeen(
-                "f", 0, "", Optional.of(new LoadedContent(1, OptionalLong.empty(), 1, 1, 1))),
+                "f",
+                0,
+                "",
+                Optional.of(new LoadedContent(1, OptionalLong.empty(), "values", 1, 1, 1))),
             new Progress.RequestAnswered("key", "hash", load.origin().loadId())));
     apply(append(table, stored(2, 2)));
 

@@ -22,8 +22,10 @@ class LedgerTest extends CatalogFixture {
   @Test
   void aFileKeepsEveryContentAndRefusesAStaleRevision() {
     String url = AWKWARD.repeat(1000);
-    LoadedContent first = new LoadedContent(1, OptionalLong.empty(), 10, Long.MIN_VALUE, -1);
-    LoadedContent grown = new LoadedContent(2, OptionalLong.of(1), 20, Long.MAX_VALUE, -1);
+    LoadedContent first =
+        new LoadedContent(1, OptionalLong.empty(), "values", 10, Long.MIN_VALUE, -1);
+    LoadedContent grown =
+        new LoadedContent(2, OptionalLong.of(1), "values", 20, Long.MAX_VALUE, -1);
     apply(
         append(
             newLoad(),

@@ -69,6 +69,11 @@ record FileInput(
   }
 
   @Override
+  public boolean isLiveLog() {
+    return file.isLiveLog();
+  }
+
+  @Override
   public String stamp() {
     return file.stamp();
   }

@@ -1,5 +1,7 @@
 package io.firn.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Joiner;
@@ -11,6 +13,7 @@ import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.TableName;
 import io.firn.ingest.LocalFile.State;
+import io.firn.ingest.LocalFile.Writer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -39,6 +42,9 @@ public final class Inbox implements AutoCloseable {
 
   /** A file that never rests, such as a busy log, is tried this often. */
   private static final Duration RESTLESS = Duration.ofSeconds(10);
+
+  /** How long an empty file may be waiting for its first bytes. */
+  private static final Duration JUST_CREATED = Duration.ofSeconds(1);
 
   private static final Duration FIRST_RETRY = Duration.ofMillis(500);
   private static final Duration LAST_RETRY = Duration.ofMinutes(1);
@@ -73,6 +79,7 @@ public final class Inbox implements AutoCloseable {
   private final Ingest ingest;
   private final Clock clock;
   private final InboxWatcher watcher;
+  private final Writers writers;
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Ingest.threads("firn-inbox"));
   private final Map<Path, Tracked> tracked = new ConcurrentHashMap<>();
@@ -86,6 +93,7 @@ public final class Inbox implements AutoCloseable {
     this.settings = settings;
     this.ingest = ingest;
     this.clock = clock;
+    writers = new Writers(settings.inboxCutGrace());
     watcher = new InboxWatcher(root, settings.inboxRescan(), this::notice);
   }
 
@@ -165,21 +173,23 @@ public final class Inbox implements AutoCloseable {
         file.state = state;
       }
       Duration unchanged = Duration.between(file.unchangedSince, now);
-      boolean writerMayReturn = unchanged.compareTo(settings.inboxCutGrace()) < 0;
+      Writer writer = writers.judge(file.relative, state, unchanged, now);
       // The more a false start costs, the longer a pause must be to count as the end.
       Duration settle =
           Comparators.max(
-              settings.inboxSettle(), Comparators.min(file.wasted, settings.inboxCutGrace()));
+              settings.inboxSettle(),
+              Comparators.min(
+                  state.size() == 0 ? JUST_CREATED : file.wasted, settings.inboxCutGrace()));
       Instant overdue = file.lastTried.plus(RESTLESS).plus(file.wasted.multipliedBy(REST_PER_READ));
       boolean unsettled = unchanged.compareTo(settle) < 0 && now.isBefore(overdue);
       if (file.relative.getNameCount() == 1) {
         giveUp(file, "it is not a table's folder or inside one");
       } else if (unsettled) {
-        lookAgain(file, settle.minus(unchanged));
-      } else if (writerMayReturn && state.equals(file.foundCut)) {
+        lookAgain(file, Comparators.min(settle.minus(unchanged), settings.inboxSettle()));
+      } else if (writer != Writer.GONE && state.equals(file.foundCut)) {
         lookAgain(file, settings.inboxCutGrace().dividedBy(50));
       } else {
-        load(file, state, writerMayReturn, now);
+        load(file, state, writer, now);
       }
     } catch (NoSuchFileException e) {
       forget(file, Duration.ZERO);
@@ -188,29 +198,40 @@ public final class Inbox implements AutoCloseable {
     }
   }
 
-  private void load(Tracked file, State state, boolean writerMayReturn, Instant now) {
+  private void load(Tracked file, State state, Writer writer, Instant now) {
     file.lastTried = now;
     String name = Joiner.on('/').join(file.relative.subpath(1, file.relative.getNameCount()));
-    LocalFile local =
-        new LocalFile(root, root.resolve(file.relative), name, state, writerMayReturn);
+    LocalFile local = new LocalFile(root, root.resolve(file.relative), name, state, writer);
     Ingest.onAnswer(
         ingest.load(
             FileInput.ofInbox(
                 local, TableName.parse(file.relative.getName(0).toString()), state.changed())),
         (result, failure) ->
-            later(timer, Duration.ZERO, () -> answered(file, result, (FirnException) failure)));
+            later(
+                timer,
+                Duration.ZERO,
+                () -> answered(file, local, result, (FirnException) failure)));
   }
 
-  private void answered(Tracked file, LoadResult result, @Nullable FirnException failure) {
+  private void answered(
+      Tracked file, LocalFile local, LoadResult result, @Nullable FirnException failure) {
     Duration took = Duration.between(file.lastTried, clock.instant());
     file.wasted = failure == null ? Duration.ZERO : took;
     if (failure == null) {
       result
           .firstError()
           .ifPresent(error -> LOG.warn("{} {}: {}", result.status(), file.relative, error));
-      forget(file, took);
+      if (local.isLiveLog()) {
+        // Its last record may have been left, and must be reported if it is never finished.
+        file.foundCut = file.state;
+        lookAgain(file, took);
+      } else {
+        writers.loaded(file.relative, result);
+        forget(file, took);
+      }
     } else if (failure.code() == ErrorCode.CONCURRENT_CHANGE) {
       file.foundCut = file.state;
+      writers.foundCut(file.relative, requireNonNull(file.state), file.lastTried);
       lookAgain(file, settings.inboxSettle());
     } else if (failure.code() == ErrorCode.UNKNOWN_TABLE) {
       forget(file, Duration.ZERO);

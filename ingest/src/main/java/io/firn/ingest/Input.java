@@ -50,6 +50,11 @@ interface Input extends AutoCloseable {
   /** Whether a writer may still be adding to it. */
   boolean mayGrow();
 
+  /** See {@link StagedFile#isLiveLog}. */
+  default boolean isLiveLog() {
+    return false;
+  }
+
   /** Equal for two looks at a file only if it is unchanged. Empty if there is no telling. */
   String stamp();
 

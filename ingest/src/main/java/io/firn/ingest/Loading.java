@@ -88,14 +88,10 @@ final class Loading {
             fileSeen(input.stamp(), Optional.empty()), LoadResult.SKIPPED);
       }
       read = (Plan.Read) plan;
-      try (Reading reading = opener.open()) {
+      try (Reading reading = opener.open().using(read.layout())) {
         driver.readAll(reading);
       }
-      // The first bytes of a signature or byte order mark look like any other damage.
-      input.confirm(
-          tally.cut()
-              || (tally.isDoomed()
-                  && input.length().orElse(Long.MAX_VALUE) < Decoding.SIGNATURE_BYTES));
+      input.confirm(looksUnfinished());
       return conclude(Optional.empty());
     } catch (IOException e) {
       // A compressed file that is still being written looks just like a damaged one.
@@ -120,13 +116,29 @@ final class Loading {
     int firstRow = builder.rows();
     boolean fingerprinted =
         !(input.identity() instanceof Upload.Rows rows) || rows.idempotencyKey().isPresent();
-    SegmentScan scan = new SegmentScan(segment, tally, read.fromOffset(), fingerprinted, awaitTurn);
+    SegmentScan scan =
+        new SegmentScan(
+            segment,
+            tally,
+            new SegmentScan.Range(read.fromOffset(), input.isLiveLog()),
+            fingerprinted,
+            awaitTurn);
     scan.readInto(builder, recipe, origin);
     long records = RecordScanner.scan(segment, services.settings().limits(), input.mayGrow(), scan);
     scan.finish();
     builder.renumber(firstRow, tally.records());
-    tally.addSegment(segment, records, builder.rows() - firstRow, scan.content(), scan.endsCut());
+    tally.addSegment(segment, records, builder.rows() - firstRow, scan.content(), scan.ending());
     return !tally.isDoomed();
+  }
+
+  private boolean looksUnfinished() {
+    return switch (tally.ending()) {
+      case CUT -> true;
+      case LEFT_FOR_LATER -> tally.isEmpty();
+      // The first bytes of a signature or byte order mark look like any other damage.
+      case WHOLE ->
+          tally.isDoomed() && input.length().orElse(Long.MAX_VALUE) < Decoding.SIGNATURE_BYTES;
+    };
   }
 
   private void refuseOtherFormats() {
@@ -189,12 +201,16 @@ final class Loading {
                 new LoadedContent(
                     origin.loadId(),
                     read.continuesLoadId(),
+                    tally.layout().encode(),
                     content.records(),
                     content.value(),
                     content.firstRecordHash()));
     String stamp =
         failed ? recipe.failureStamp(input.stamp(), services.settings().limits()) : input.stamp();
-    return new Conclusion(Optional.of(finished), fileSeen(stamp, loaded), result, Optional.empty());
+    // A file with a record left over must be looked at again, even if it never changes.
+    boolean settled = tally.ending() != Tally.Ending.LEFT_FOR_LATER;
+    return new Conclusion(
+        Optional.of(finished), fileSeen(settled ? stamp : "", loaded), result, Optional.empty());
   }
 
   private Optional<Progress> fileSeen(String stamp, Optional<LoadedContent> content) {

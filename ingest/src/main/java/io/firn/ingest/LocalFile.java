@@ -45,19 +45,25 @@ public final class LocalFile implements StagedFile {
     }
   }
 
+  /** What is believed of the file's writer, which decides what a cut end means. */
+  enum Writer {
+    /** The end is an error. */
+    GONE,
+    /** The file is not finished yet. */
+    MAY_RETURN,
+    /** The file may never be finished: it keeps growing, and keeps ending in mid-record. */
+    LOGGING
+  }
+
   private final Path file;
   private final String url;
   private final String name;
   private final State state;
-  private final boolean writerMayReturn;
+  private final Writer writer;
   private final List<CheckedInputStream> passes = new ArrayList<>();
 
-  /**
-   * Describes a file, given real paths.
-   *
-   * @param writerMayReturn whether it changed so lately that a cut end means "not finished yet"
-   */
-  LocalFile(Path inbox, Path file, String name, State state, boolean writerMayReturn) {
+  /** Describes a file, given real paths. */
+  LocalFile(Path inbox, Path file, String name, State state, Writer writer) {
     this.file = file;
     // In the inbox not the absolute path: the data folder may be moved or restored elsewhere.
     this.url =
@@ -66,7 +72,7 @@ public final class LocalFile implements StagedFile {
             : "file://" + file;
     this.name = name;
     this.state = state;
-    this.writerMayReturn = writerMayReturn;
+    this.writer = writer;
   }
 
   /** Looks at the file with this real path. */
@@ -78,7 +84,7 @@ public final class LocalFile implements StagedFile {
                 .compareTo(settings.ingest().inboxCutGrace())
             < 0;
     Path inbox = Files.exists(settings.inbox()) ? settings.inbox().toRealPath() : settings.inbox();
-    return new LocalFile(inbox, file, name, state, recent);
+    return new LocalFile(inbox, file, name, state, recent ? Writer.MAY_RETURN : Writer.GONE);
   }
 
   @Override
@@ -99,6 +105,11 @@ public final class LocalFile implements StagedFile {
   @Override
   public boolean mayGrow() {
     return true;
+  }
+
+  @Override
+  public boolean isLiveLog() {
+    return writer == Writer.LOGGING;
   }
 
   @Override
@@ -136,7 +147,7 @@ public final class LocalFile implements StagedFile {
   public void confirm(boolean cut) {
     try {
       State now = State.of(file);
-      if ((cut && writerMayReturn) || !(now.equals(state) || (!cut && startsAsItDid()))) {
+      if ((cut && writer != Writer.GONE) || !(now.equals(state) || (!cut && startsAsItDid()))) {
         throw new FirnException(ErrorCode.CONCURRENT_CHANGE, "The file is still being written");
       }
     } catch (IOException e) {

@@ -89,7 +89,7 @@ final class MessageBatch implements ShapingReader.Results, AutoCloseable {
     String error =
         "%s (topic %s, partition %d, offset %d)"
             .formatted(reject.error(), message.topic(), message.partition(), message.offset());
-    tally.addReject(new Reject(reject.line(), reject.column(), error, reject.record()));
+    tally.addReject(new Reject(reject.line(), reject.column(), error, reject.record()), false);
   }
 
   /** Makes the rows durable, which need not wait for earlier batches either. */

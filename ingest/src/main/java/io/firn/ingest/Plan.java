@@ -1,6 +1,8 @@
 package io.firn.ingest;
 
 import io.firn.catalog.Load;
+import io.firn.typeinfer.json.Layout;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** What to do with an input, given what its table has already taken. */
@@ -9,10 +11,13 @@ sealed interface Plan {
    * Load the records from an offset on.
    *
    * @param continuesLoadId the load that took the records before the offset
+   * @param layout under which the offset was found
    */
-  record Read(Load.Change change, long fromOffset, OptionalLong continuesLoadId) implements Plan {
+  record Read(
+      Load.Change change, long fromOffset, OptionalLong continuesLoadId, Optional<Layout> layout)
+      implements Plan {
     static Read all(Load.Change change) {
-      return new Read(change, 0, OptionalLong.empty());
+      return new Read(change, 0, OptionalLong.empty(), Optional.empty());
     }
   }
 

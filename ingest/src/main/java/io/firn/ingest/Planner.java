@@ -16,6 +16,7 @@ import io.firn.core.FixedColumn;
 import io.firn.core.LoadOptions;
 import io.firn.core.RowOrigin;
 import io.firn.core.ZoneMap;
+import io.firn.typeinfer.json.Layout;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -59,7 +60,10 @@ final class Planner {
       return Plan.Read.all(Load.Change.NEW);
     }
     Ledger.Answer answer = earlier.get();
-    if (!survey(List.of(), Optional.empty()).fingerprint().bodyHash().equals(answer.bodyHash())) {
+    if (!survey(List.of(), Optional.empty(), Optional.empty())
+        .fingerprint()
+        .bodyHash()
+        .equals(answer.bodyHash())) {
       throw new FirnException(
           ErrorCode.IDEMPOTENCY_CONFLICT,
           "This Idempotency-Key was used for other records in table "
@@ -69,65 +73,102 @@ final class Planner {
     return new Plan.Answered(LoadResult.of(answer.load(), answer.firstRejects()));
   }
 
-  private Survey survey(List<Long> counts, Optional<Recipe> shapedBy) throws IOException {
-    return new Survey(counts, shapedBy, origin).run(opener, input.mayGrow(), services);
+  private Survey survey(
+      List<LoadedContent> contents, Optional<Layout> layout, Optional<Recipe> shapedBy)
+      throws IOException {
+    List<Long> counts = contents.stream().map(LoadedContent::records).toList();
+    return new Survey(counts, shapedBy, origin)
+        .run(() -> opener.open().using(layout), input.mayGrow(), services);
   }
 
   Plan forFile(FileEntry entry) throws IOException {
-    LoadOptions options = recipe.options();
-    List<LoadedContent> contents = entry.contents();
-    if (contents.isEmpty()) {
+    if (entry.contents().isEmpty()) {
       return Plan.Read.all(Load.Change.NEW);
     }
-    if (options.force()) {
+    if (recipe.options().force()) {
       return Plan.Read.all(Load.Change.FORCED);
     }
     input.keepForRereading();
-    Survey survey =
-        survey(contents.stream().map(LoadedContent::records).toList(), Optional.empty());
-    long records = survey.fingerprint().records();
-    Optional<LoadedContent> longestStart =
-        contents.stream()
-            .filter(content -> survey.endOf(content).isPresent())
-            .max(Comparator.comparingLong(LoadedContent::records));
-    boolean identical =
-        longestStart.isPresent() && longestStart.get().records() == records && !survey.cut();
-    if (identical || isStartOfLoadedContent(survey, contents)) {
-      return new Plan.Skip(survey.cut());
+    List<LoadedContent> contents = entry.contents();
+    Survey current = survey(contents, Optional.empty(), Optional.empty());
+    Optional<Plan> known = compare(current, contents);
+    // Under other options, or detected differently, the same bytes would look like other records.
+    for (Layout layout :
+        contents.stream().map(content -> Layout.decode(content.layout())).distinct().toList()) {
+      if (known.isEmpty() && !layout.equals(current.layout())) {
+        known = compareAsReadBefore(layout, contents);
+      }
     }
-    if (longestStart.isPresent()) {
-      LoadedContent start = longestStart.get();
-      return new Plan.Read(
-          Load.Change.GROWN, survey.endOf(start).orElseThrow(), OptionalLong.of(start.loadId()));
+    if (known.isPresent()) {
+      return known.get();
     }
-    return options.onChangedFile() == LoadOptions.OnChangedFile.SKIP
+    return recipe.options().onChangedFile() == LoadOptions.OnChangedFile.SKIP
         ? new Plan.Skip(false)
         : Plan.Read.all(Load.Change.CHANGED);
+  }
+
+  private Optional<Plan> compareAsReadBefore(Layout layout, List<LoadedContent> contents)
+      throws IOException {
+    try {
+      return compare(survey(contents, Optional.of(layout), Optional.empty()), contents);
+    } catch (FirnException e) {
+      if (e.code() == ErrorCode.LIMIT_EXCEEDED) {
+        return Optional.empty(); // an array read as one record, say
+      }
+      throw e;
+    }
+  }
+
+  /** Empty if the file is neither one of these contents, nor a beginning or continuation of one. */
+  private Optional<Plan> compare(Survey survey, List<LoadedContent> contents) throws IOException {
+    Set<Long> continued = new HashSet<>();
+    contents.forEach(content -> content.continuesLoadId().ifPresent(continued::add));
+    List<LoadedContent> latest =
+        contents.stream().filter(content -> !continued.contains(content.loadId())).toList();
+    boolean identical =
+        !survey.cut()
+            && contents.stream()
+                .anyMatch(
+                    content ->
+                        content.records() == survey.fingerprint().records()
+                            && survey.endOf(content).isPresent());
+    if (identical || isStartOfAny(latest, survey, contents)) {
+      return Optional.of(new Plan.Skip(survey.cut()));
+    }
+    return latest.stream()
+        .filter(content -> survey.endOf(content).isPresent())
+        .max(Comparator.comparingLong(LoadedContent::records))
+        .map(
+            start ->
+                new Plan.Read(
+                    Load.Change.GROWN,
+                    survey.endOf(start).orElseThrow(),
+                    OptionalLong.of(start.loadId()),
+                    Optional.of(survey.layout())));
   }
 
   /**
    * No hash of a whole can vouch for each of its beginnings, so these are compared with the rows.
    */
-  private boolean isStartOfLoadedContent(Survey survey, List<LoadedContent> contents)
-      throws IOException {
+  private boolean isStartOfAny(
+      List<LoadedContent> latest, Survey survey, List<LoadedContent> contents) throws IOException {
     Fingerprint seen = survey.fingerprint();
     if (seen.records() == 0) {
       return !survey.cut();
     }
-    Map<Long, LoadedContent> byLoad = Maps.uniqueIndex(contents, LoadedContent::loadId);
-    Set<Long> continued = new HashSet<>();
-    contents.forEach(content -> content.continuesLoadId().ifPresent(continued::add));
     List<LoadedContent> longer =
-        contents.stream()
-            .filter(content -> !continued.contains(content.loadId()))
+        latest.stream()
             .filter(
                 content ->
                     content.records() > seen.records()
                         && content.firstRecordHash() == seen.firstRecordHash())
             .toList();
     long rowSum =
-        (recipe.shapes() && !longer.isEmpty() ? survey(List.of(), Optional.of(recipe)) : survey)
+        (recipe.shapes() && !longer.isEmpty()
+                ? survey(List.of(), Optional.of(survey.layout()), Optional.of(recipe))
+                : survey)
             .rowSum();
+    Map<Long, LoadedContent> byLoad = Maps.uniqueIndex(contents, LoadedContent::loadId);
     return longer.stream()
         .anyMatch(content -> storedRowSum(lineage(content, byLoad), seen.records()) == rowSum);
   }

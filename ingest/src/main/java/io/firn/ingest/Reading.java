@@ -5,10 +5,12 @@ import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.LoadOptions;
 import io.firn.typeinfer.Decoding;
+import io.firn.typeinfer.json.Layout;
 import io.firn.typeinfer.json.Segment;
 import io.firn.typeinfer.json.Segmenter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -62,6 +64,12 @@ final class Reading implements AutoCloseable {
                           + " bytes) after decompression; split it, or use the inbox");
                 })
             .get();
+  }
+
+  /** Overrules the options and detection, if a layout is given. */
+  Reading using(Optional<Layout> layout) {
+    layout.ifPresent(segmenter::useLayout);
+    return this;
   }
 
   Segment next(int targetBytes) throws IOException {

@@ -1,10 +1,11 @@
 package io.firn.ingest;
 
-import io.firn.core.Reject;
 import io.firn.core.RowOrigin;
 import io.firn.core.RowShaper;
 import io.firn.typeinfer.BatchBuilder;
 import io.firn.typeinfer.RecordChecker;
+import io.firn.typeinfer.json.BadRecord;
+import io.firn.typeinfer.json.Layout;
 import io.firn.typeinfer.json.RecordReader;
 import io.firn.typeinfer.json.RecordScanner;
 import io.firn.typeinfer.json.Segment;
@@ -16,15 +17,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the records of one segment into a batch, and then, in its turn, into the load's tally. */
 final class SegmentScan implements RecordScanner.Listener {
+  /**
+   * Which records of the input are this load's.
+   *
+   * @param fromOffset earlier records were dealt with by an earlier load
+   * @param leavesCutEnd whether an unfinished last record is left for a later one
+   */
+  record Range(long fromOffset, boolean leavesCutEnd) {}
+
   private static final int MAX_HELD_CHARACTERS = 1 << 20;
 
   private final Segment segment;
   private final Tally tally;
-  private final long fromOffset;
+  private final Range range;
   private final boolean fingerprinted;
   private final Runnable awaitTurn;
   private final Fingerprint content = new Fingerprint();
-  private final List<Reject> held = new ArrayList<>();
+  private final List<BadRecord> held = new ArrayList<>();
   private @Nullable RecordReader rows;
   private @Nullable ShapingReader shaping;
   private @Nullable RecordChecker checker;
@@ -33,18 +42,18 @@ final class SegmentScan implements RecordScanner.Listener {
   private long numberedAfter;
   private boolean doomed;
   private boolean cut;
+  private boolean leftCutEnd;
 
   /**
    * Prepares a scan.
    *
-   * @param fromOffset earlier records were dealt with by an earlier load
    * @param awaitTurn returns once every earlier segment is in the tally
    */
   SegmentScan(
-      Segment segment, Tally tally, long fromOffset, boolean fingerprinted, Runnable awaitTurn) {
+      Segment segment, Tally tally, Range range, boolean fingerprinted, Runnable awaitTurn) {
     this.segment = segment;
     this.tally = tally;
-    this.fromOffset = fromOffset;
+    this.range = range;
     this.fingerprinted = fingerprinted;
     this.awaitTurn = awaitTurn;
     this.doomed = tally.isDoomed();
@@ -76,12 +85,18 @@ final class SegmentScan implements RecordScanner.Listener {
 
     @Override
     public void failed(RowShaper.Source source, ByteBuffer original, String error) {
+      int start = original.arrayOffset() + original.position();
       place =
-          place.after(
+          place.after(original.array(), (int) (place.offset() - segment.start().offset()), start);
+      hold(
+          BadRecord.of(
+              place,
+              error,
               original.array(),
-              (int) (place.offset() - segment.start().offset()),
-              original.arrayOffset() + original.position());
-      hold(new Reject(place.line(), place.column(), error, ShapingReader.text(original)));
+              start,
+              start + original.remaining(),
+              place.offset(),
+              false));
     }
   }
 
@@ -97,13 +112,13 @@ final class SegmentScan implements RecordScanner.Listener {
     return content;
   }
 
-  boolean endsCut() {
-    return cut;
+  Tally.Ending ending() {
+    return leftCutEnd ? Tally.Ending.LEFT_FOR_LATER : cut ? Tally.Ending.CUT : Tally.Ending.WHOLE;
   }
 
   @Override
   public RecordReader readerAt(long offset) {
-    if (rows != null && offset >= fromOffset && !doomed) {
+    if (rows != null && offset >= range.fromOffset() && !doomed) {
       return rows;
     }
     if (checker == null) {
@@ -120,23 +135,25 @@ final class SegmentScan implements RecordScanner.Listener {
   }
 
   @Override
-  public boolean rejected(Reject reject, long offset, boolean isCut) {
-    if (offset < fromOffset) {
+  public boolean rejected(BadRecord record) {
+    if (record.offset() < range.fromOffset()) {
       return true;
     }
-    cut |= isCut;
-    if (shaping == null) {
-      hold(reject);
+    cut |= record.cut();
+    if (record.cut() && range.leavesCutEnd() && segment.layout() instanceof Layout.Values) {
+      leftCutEnd = true;
+    } else if (shaping == null) {
+      hold(record);
     } else {
-      shaping.inOrder(() -> hold(reject), reject.record().length());
+      shaping.inOrder(() -> hold(record), record.reject().record().length());
     }
     return !tally.hasSeenEnough();
   }
 
-  private void hold(Reject reject) {
-    doomed |= ++rejects >= tally.errorLimit();
-    held.add(reject);
-    heldCharacters += reject.record().length();
+  private void hold(BadRecord record) {
+    doomed |= ++rejects >= tally.errorLimit() || record.shortened();
+    held.add(record);
+    heldCharacters += record.reject().record().length();
     if (held.size() >= Tally.MAX_REJECTS_OF_FAILED_FILE || heldCharacters > MAX_HELD_CHARACTERS) {
       passOnRejects();
     }
@@ -144,7 +161,7 @@ final class SegmentScan implements RecordScanner.Listener {
 
   private void passOnRejects() {
     awaitTurn.run();
-    held.forEach(tally::addReject);
+    held.forEach(record -> tally.addReject(record.reject(), record.shortened()));
     held.clear();
     heldCharacters = 0;
   }

@@ -27,6 +27,11 @@ public interface StagedFile {
     return false;
   }
 
+  /** Whether its complete records should load even while the last one is unfinished. */
+  default boolean isLiveLog() {
+    return false;
+  }
+
   /**
    * The last step before a commit: throws CONCURRENT_CHANGE if what was read cannot be trusted yet.
    *

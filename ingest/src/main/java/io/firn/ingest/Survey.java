@@ -1,10 +1,11 @@
 package io.firn.ingest;
 
 import io.firn.catalog.LoadedContent;
-import io.firn.core.Reject;
 import io.firn.core.RowOrigin;
 import io.firn.core.RowShaper;
 import io.firn.typeinfer.RecordChecker;
+import io.firn.typeinfer.json.BadRecord;
+import io.firn.typeinfer.json.Layout;
 import io.firn.typeinfer.json.RecordReader;
 import io.firn.typeinfer.json.RecordScanner;
 import io.firn.typeinfer.json.Segment;
@@ -30,6 +31,7 @@ final class Survey implements RecordScanner.Listener, ShapingReader.Results {
   private final Deque<Long> awaitedCounts;
   private final Map<Long, Mark> marks = new HashMap<>();
   private final @Nullable ShapingReader shaping;
+  private Layout layout = new Layout.Values();
   private long rowSum;
   private boolean cut;
 
@@ -50,6 +52,7 @@ final class Survey implements RecordScanner.Listener, ShapingReader.Results {
       do {
         services.checkRunning();
         segment = reading.nextSmall();
+        layout = segment.layout();
         if (shaping != null) {
           shaping.numberAfter(fingerprint.records());
         }
@@ -61,6 +64,10 @@ final class Survey implements RecordScanner.Listener, ShapingReader.Results {
       } while (!segment.last());
     }
     return this;
+  }
+
+  Layout layout() {
+    return layout;
   }
 
   Fingerprint fingerprint() {
@@ -101,8 +108,8 @@ final class Survey implements RecordScanner.Listener, ShapingReader.Results {
   }
 
   @Override
-  public boolean rejected(Reject reject, long offset, boolean isCut) {
-    cut |= isCut;
+  public boolean rejected(BadRecord record) {
+    cut |= record.cut();
     return true;
   }
 

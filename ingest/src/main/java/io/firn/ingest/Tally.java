@@ -20,6 +20,13 @@ final class Tally {
   /** A file that fails whole is read only until it has shown this many bad records. */
   static final int MAX_REJECTS_OF_FAILED_FILE = 1000;
 
+  /** How the input's last record ends. */
+  enum Ending {
+    WHOLE,
+    CUT,
+    LEFT_FOR_LATER
+  }
+
   private final OnError onError;
   private final RejectCollector collector;
   private final Fingerprint fingerprint = new Fingerprint();
@@ -27,20 +34,25 @@ final class Tally {
   private long records;
   private long rows;
   private long bytes;
-  private boolean cut;
+  private Ending ending = Ending.WHOLE;
+  private Layout layout = new Layout.Values();
   private Commit.@Nullable FinishedLoad finished;
-  private Optional<String> recordPath = Optional.empty();
 
   // Segments that are still being scanned look at this to save themselves work.
   private volatile long rejects;
+  private volatile boolean lostText;
 
   Tally(OnError onError, RejectCollector collector) {
     this.onError = onError;
     this.collector = collector;
   }
 
+  /** Adds a reject. If it lacks some of its text the load fails, and so the sender keeps it. */
   @SuppressWarnings("NonAtomicVolatileUpdate") // one writer at a time
-  void addReject(Reject reject) {
+  void addReject(Reject reject, boolean shortened) {
+    if (shortened) {
+      lostText = true;
+    }
     if (!hasSeenEnough()) {
       collector.add(reject);
       rejects++;
@@ -55,13 +67,11 @@ final class Tally {
       long segmentRecords,
       long segmentRows,
       Fingerprint content,
-      boolean endsCut) {
+      Ending segmentEnding) {
     add(segmentRecords, segmentRows, segment.length());
-    cut |= endsCut;
+    ending = segmentEnding;
     fingerprint.addAll(content);
-    if (segment.layout() instanceof Layout.Envelope envelope) {
-      recordPath = Optional.of(envelope.key());
-    }
+    layout = segment.layout();
   }
 
   void add(long moreRecords, long moreRows, long moreBytes) {
@@ -76,7 +86,7 @@ final class Tally {
 
   /** Whether no row of this load will be kept. */
   boolean isDoomed() {
-    return rejects >= onError.errorLimit();
+    return lostText || rejects >= onError.errorLimit();
   }
 
   boolean hasSeenEnough() {
@@ -87,8 +97,16 @@ final class Tally {
     return records;
   }
 
-  boolean cut() {
-    return cut;
+  Ending ending() {
+    return ending;
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  boolean isEmpty() {
+    return rows + rejects == 0;
   }
 
   Fingerprint fingerprint() {
@@ -111,13 +129,18 @@ final class Tally {
       Instant now,
       Optional<String> failure) {
     boolean failed =
-        failure.isPresent() || onError.fails(rejects, rows + rejects) || (rejects > 0 && rows == 0);
+        failure.isPresent()
+            || lostText
+            || onError.fails(rejects, rows + rejects)
+            || (rejects > 0 && rows == 0);
     Load.Status status =
         failed
             ? Load.Status.LOAD_FAILED
             : rejects > 0 ? Load.Status.PARTIALLY_LOADED : Load.Status.LOADED;
     Optional<String> firstError =
         failure.or(() -> firstRejects.stream().findFirst().map(Reject::describe));
+    Optional<String> recordPath =
+        layout instanceof Layout.Envelope envelope ? Optional.of(envelope.key()) : Optional.empty();
     Load load =
         new Load(
             origin,

@@ -32,7 +32,11 @@ class InboxTest {
 
   @BeforeEach
   void start() {
-    rig = new Rig(data, Map.of("ingest.inbox_cut_grace", "1m"));
+    start("1m");
+  }
+
+  private void start(String cutGrace) {
+    rig = new Rig(data, Map.of("ingest.inbox_cut_grace", cutGrace));
     inbox = Inbox.start(rig.settings, rig.catalog, rig.ingest, Clock.systemUTC());
   }
 
@@ -130,6 +134,22 @@ class InboxTest {
       }
     }
     awaitText(numbered(0, 300));
+  }
+
+  @Test
+  void aLogThatAlwaysEndsInMidRecordLoadsItsCompleteRecords() throws IOException {
+    stop();
+    start("300ms");
+    String records = numbered(100, 400);
+    int block = numbered(100, 101).length() * 20;
+    write("app.log", records.substring(0, 5));
+    await().until(() -> !rig.loads().isEmpty());
+    for (int at = 5; at < block * 3; at += block) {
+      write("app.log", records.substring(at, at + block), StandardOpenOption.APPEND);
+      awaitText(records.substring(0, at + block - 5));
+    }
+    write("app.log", records.substring(block * 3 + 5), StandardOpenOption.APPEND);
+    awaitText(records);
   }
 
   @Test

@@ -166,6 +166,33 @@ class UploadTest {
   }
 
   @Test
+  void aFileThatPartsFromAnEarlierStateOfItselfHasChanged() {
+    send(FILE, numbered(0, 2));
+    send(FILE, numbered(0, 4));
+    assertThat(send(FILE, numbered(0, 2) + numbered(10, 12), "ON_CHANGED_FILE", "SKIP").loaded())
+        .isZero();
+  }
+
+  @Test
+  void aFileIsComparedAsItWasReadBefore() {
+    send(FILE, "{\"d\":[1,2]}\n");
+    assertThat(send(FILE, "{\"d\":[1,2]}\n", "RECORD_PATH", "d").loaded()).isZero();
+    assertThat(send(FILE, "{\"d\":[3,4]}\n", "RECORD_PATH", "d").loaded()).isEqualTo(2);
+  }
+
+  @Test
+  void aBadRecordTooLongToKeepFailsItsRequest() {
+    String keys =
+        IntStream.range(0, 900_000)
+            .mapToObj(i -> "\"k" + i + "\":1")
+            .collect(Collectors.joining(","));
+    LoadResult result = send(ROWS, "{}\n{" + keys + "}\n{}\n");
+    assertThat(result.firstError().orElseThrow())
+        .contains("line 2", "500000 keys", "nothing was loaded");
+    assertThat(rig.rows()).isEmpty();
+  }
+
+  @Test
   void optionsOverruleTheLedger() {
     send(FILE, numbered(0, 3));
     assertThat(send(FILE, numbered(5, 9), "on_changed_file", "skip").loaded()).isZero();

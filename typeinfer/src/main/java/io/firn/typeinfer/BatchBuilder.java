@@ -73,11 +73,8 @@ public final class BatchBuilder implements AutoCloseable {
       RowOrigin origin, long rowNumber, ByteBuffer text, @Nullable MessageMetadata message) {
     noteOrigin(origin);
     int start = text.arrayOffset() + text.position();
-    int end = start + text.remaining();
     try {
-      boolean normal =
-          walker.walk(ownParser, ownParser.startValue(text.array(), start, end), rows(), null);
-      endRow(normal, text.array(), start, end, rowNumber);
+      endRow(walk(text, rows(), null), text.array(), start, start + text.remaining(), rowNumber);
     } catch (IOException e) {
       throw unreadable(e);
     }
@@ -163,21 +160,26 @@ public final class BatchBuilder implements AutoCloseable {
     if (normal) {
       raw.add(row, text, start, end);
     } else {
-      byte[] normalised = walkNormalised(text, start, end, row);
-      raw.add(row, normalised, 0, normalised.length);
+      ByteBuffer normalised = walkNormalised(text, start, end, row);
+      raw.add(row, normalised.array(), normalised.arrayOffset(), normalised.limit());
       source.add(row, text, start, end);
     }
   }
 
-  private byte[] walkNormalised(byte[] text, int start, int end, int row) throws IOException {
+  private ByteBuffer walkNormalised(byte[] text, int start, int end, int row) throws IOException {
     tree.truncate(row);
     NormalJson normal = NormalJson.of(ownParser, text, start, end);
-    walk(normal.text().array(), row, normal.numberEnds());
-    return normal.text().array();
+    walk(normal.text(), row, normal.numberEnds());
+    return normal.text();
   }
 
-  private boolean walk(byte[] text, int row, @Nullable BitSet numberEnds) throws IOException {
-    return walker.walk(ownParser, ownParser.startValue(text, 0, text.length), row, numberEnds);
+  private boolean walk(ByteBuffer text, int row, @Nullable BitSet numberEnds) throws IOException {
+    int start = text.arrayOffset() + text.position();
+    return walker.walk(
+        ownParser,
+        ownParser.startValue(text.array(), start, start + text.remaining()),
+        row,
+        numberEnds);
   }
 
   private void walkAllAgain() {
@@ -193,7 +195,7 @@ public final class BatchBuilder implements AutoCloseable {
           walkNormalised(original, 0, original.length, row);
           run += row + 1 == source.rows().end(run) ? 1 : 0;
         } else {
-          walk(raw.get(row, Integer.MAX_VALUE), row, null);
+          walk(ByteBuffer.wrap(raw.get(row, Integer.MAX_VALUE)), row, null);
         }
       }
     } catch (IOException e) {

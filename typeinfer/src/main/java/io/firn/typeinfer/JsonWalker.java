@@ -2,6 +2,7 @@ package io.firn.typeinfer;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.JsonTokenId;
 import io.firn.core.ValueType;
@@ -14,10 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks every token of a record once, and sends the values at typed paths to their columns. */
 final class JsonWalker {
+  /** Finding a repeated key means holding the others, so their number must have a bound. */
+  private static final int MAX_HELD_KEYS = 500_000;
+
   private final PathTree tree;
   private final ScalarTyper typer;
 
   private long objects;
+  private int heldKeys;
   private int row;
   private boolean normal;
   private @Nullable BitSet numberEnds;
@@ -37,6 +42,7 @@ final class JsonWalker {
     this.row = row;
     this.numberEnds = numberEnds;
     normal = true;
+    heldKeys = 0;
     value(parser, first == JsonToken.START_OBJECT ? tree.root : tree.element(tree.root), first);
     return normal && !parser.sawLoneSurrogate();
   }
@@ -104,13 +110,14 @@ final class JsonWalker {
       if (child == null || !parser.nextFieldName(child.quotedKey)) {
         if ((expected == null ? parser.nextToken() : parser.currentToken())
             == JsonToken.END_OBJECT) {
+          heldKeys -= keysWithoutNode == null ? 0 : keysWithoutNode.size();
           return;
         }
         String key = parser.currentName();
         child = findChild(node, key, previous);
         if (child == null) {
           keysWithoutNode = keysWithoutNode == null ? new HashSet<>() : keysWithoutNode;
-          normal &= keysWithoutNode.add(key);
+          hold(keysWithoutNode, key, parser);
           value(parser, tree.untracked, parser.nextToken());
           continue;
         }
@@ -126,6 +133,16 @@ final class JsonWalker {
       value(parser, repeated ? tree.untracked : child, parser.nextToken());
       previous = child;
       expected = child.nextKey;
+    }
+  }
+
+  private void hold(Set<String> keys, String key, SliceParser parser) throws IOException {
+    if (!keys.add(key)) {
+      normal = false;
+    } else if (++heldKeys > MAX_HELD_KEYS) {
+      throw new JsonParseException(
+          parser,
+          "An object has more than " + MAX_HELD_KEYS + " keys; make each key a record of its own");
     }
   }
 

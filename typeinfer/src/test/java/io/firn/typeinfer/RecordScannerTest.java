@@ -86,6 +86,12 @@ class RecordScannerTest {
             Map.of(),
             List.of(event, event)),
         arguments("{\"Records\":[" + A + "]}", Map.of(), List.of("{\"Records\":[" + A + "]}")),
+        arguments("{\"Records\":[]}", Map.of(), List.of()),
+        arguments("{\"Records\":[],\"n\":1}", Map.of(), List.of("{\"Records\":[],\"n\":1}")),
+        arguments(
+            "{\"features\":[{\"geometry\":1}]}{\"features\":[2]}",
+            Map.of(),
+            List.of("{\"geometry\":1}", "{\"features\":[2]}")),
         arguments("{\"n\":[0],\"data\":[" + A + "]}", Map.of("RECORD_PATH", "data"), List.of(A)));
   }
 
@@ -122,6 +128,7 @@ class RecordScannerTest {
           "a","b"           | 4  | Unexpected text after
           [INFO] {"a":1}    | 2  | INF
           // a comment      | 1  | comment
+          ]                 | 1  | closes nothing
           """)
   void aBadLineCostsOnlyItself(String line, int column, String cause) throws IOException {
     Scanned scanned = Scanned.of(A + "\n" + line + "\n" + B + "\n" + A + "\n");
@@ -139,6 +146,8 @@ class RecordScannerTest {
     return Stream.of(
         arguments(A + "\n%s\n" + B, pretty),
         arguments(A + "\n%s\n" + B, "{\n  \"x\": 1,"),
+        arguments(A + "\n%s\n" + B, "{\n\"b\": oops,\n\"items\": [\n{\"x\":1},\n{\"x\":2}\n]\n}"),
+        arguments("%s\n" + A + B, "[2024-01-01] INFO hi"),
         arguments(A + "%s" + B, "{\"x\":oops}"),
         arguments("[" + A + ",%s," + B + "]", "{\"x\":[1,,2]}"),
         arguments("[" + A + "," + B + ",%s]", "oops"),
@@ -186,6 +195,20 @@ class RecordScannerTest {
     assertThat(scanned.rejects().get(0).record())
         .containsIgnoringCase("caf\\x" + hex.substring(0, 2));
     assertThat(scanned.rejects().get(0).column()).isEqualTo(11);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{\"s\":\"one\n42\ntwo\"}", "{\n \"o\":{\"x\":1}},\n \"z\":1\n}"})
+  void noPieceOfABadElementBecomesARecordWhereverSegmentsEnd(String bad) throws IOException {
+    for (String around :
+        List.of(
+            "[" + A + ",\n%s" + (",\n" + A).repeat(20_000) + "]",
+            A + "\n%s" + ("\n" + A).repeat(20_000))) {
+      Scanned scanned =
+          Scanned.of(bytes(around.replace("%s", bad)), Map.of(), 70_000, new RecordChecker());
+      assertThat(scanned.records()).containsOnly(A).hasSize(20_001);
+      assertThat(scanned.rejects()).allMatch(reject -> reject.line() < 6);
+    }
   }
 
   @Test

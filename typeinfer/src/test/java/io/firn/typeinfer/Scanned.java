@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.firn.config.Settings;
 import io.firn.core.LoadOptions;
 import io.firn.core.Reject;
+import io.firn.typeinfer.json.BadRecord;
 import io.firn.typeinfer.json.RecordReader;
 import io.firn.typeinfer.json.RecordScanner;
 import io.firn.typeinfer.json.Segment;
@@ -46,9 +47,9 @@ record Scanned(List<String> records, List<Reject> rejects, boolean cut) {
           }
 
           @Override
-          public boolean rejected(Reject reject, long offset, boolean cut) {
-            endsCut.set(cut);
-            return rejects.add(reject);
+          public boolean rejected(BadRecord bad) {
+            endsCut.set(bad.cut());
+            return rejects.add(bad.reject());
           }
         };
     try (InputStream text = Decoding.toUtf8(new ByteArrayInputStream(input), options)) {

@@ -194,6 +194,7 @@ CREATE TABLE source_file_contents (
   record_count      BIGINT NOT NULL,
   fingerprint       BIGINT NOT NULL,
   first_record_hash BIGINT NOT NULL,
+  layout            ${bytes} NOT NULL,
   PRIMARY KEY (table_id, url_hash, revision)
 );
 

@@ -14,11 +14,12 @@ final class Boundaries {
   private Boundaries() {}
 
   /** The last place to cut text that starts between records, or position 0 if there is none. */
-  static Cut lastCut(byte[] text, int end, Layout layout, boolean startsInArray) {
+  static Cut lastCut(
+      byte[] text, int end, Layout layout, boolean startsInArray, SliceParser parser) {
     int lineStart = layout instanceof Layout.Values ? lastLineBetweenValues(text, end) : 0;
     return lineStart > 0
         ? new Cut(lineStart, false)
-        : lastCutByDepth(text, end, layout, startsInArray);
+        : lastCutByDepth(text, end, layout, startsInArray, parser);
   }
 
   /**
@@ -44,10 +45,12 @@ final class Boundaries {
     return 0;
   }
 
-  private static Cut lastCutByDepth(byte[] text, int end, Layout layout, boolean startsInArray) {
+  private static Cut lastCutByDepth(
+      byte[] text, int end, Layout layout, boolean startsInArray, SliceParser parser) {
     int recordDepth = layout instanceof Layout.Envelope ? 2 : 1;
     boolean inArray = startsInArray;
     int depth = inArray ? recordDepth : 0;
+    int documentStart = 0;
     int cut = 0;
     boolean cutInArray = inArray;
     int at = 0;
@@ -60,11 +63,19 @@ final class Boundaries {
           cut = at - 1;
           cutInArray = false;
         }
+        documentStart = depth == 0 ? at - 1 : documentStart;
         if (++depth == recordDepth) {
-          inArray = character == '[' && opensRecords(text, at - 1, layout);
+          inArray =
+              character == '['
+                  && (layout instanceof Layout.Envelope envelope
+                      ? followsKey(text, at - 1, envelope.quotedKey())
+                          && LayoutDetector.opens(envelope, parser, text, documentStart, end)
+                      : layout instanceof Layout.Elements);
         }
       } else if (isCloser(character)) {
-        depth = Math.max(0, depth - 1);
+        // A brace too many among the records does not close their array.
+        boolean stray = inArray && depth == recordDepth && character == '}';
+        depth = stray ? depth : Math.max(0, depth - 1);
       } else if (depth == 0
           ? separatesValues(text, at - 1)
           : character == ',' && inArray && depth == recordDepth) {
@@ -81,14 +92,10 @@ final class Boundaries {
         || (at > 0 && isCloser(text[at - 1]) && (text[at] == ',' || text[at] == ' '));
   }
 
-  private static boolean opensRecords(byte[] text, int bracket, Layout layout) {
-    if (layout instanceof Layout.Envelope envelope) {
-      byte[] key = envelope.quotedKey();
-      int keyEnd = ByteSearch.trimEnd(text, 0, ByteSearch.trimEnd(text, 0, bracket) - 1);
-      return keyEnd >= key.length
-          && Arrays.equals(text, keyEnd - key.length, keyEnd, key, 0, key.length);
-    }
-    return layout instanceof Layout.Elements;
+  private static boolean followsKey(byte[] text, int value, byte[] key) {
+    int keyEnd = ByteSearch.trimEnd(text, 0, ByteSearch.trimEnd(text, 0, value) - 1);
+    return keyEnd >= key.length
+        && Arrays.equals(text, keyEnd - key.length, keyEnd, key, 0, key.length);
   }
 
   /**
@@ -97,6 +104,7 @@ final class Boundaries {
    */
   static int endOfBadRecord(byte[] text, int start, int end, boolean inArray) {
     boolean severalLines = false;
+    boolean unindented = false;
     int indent = 0;
     int depth = 0;
     int at = start;
@@ -114,9 +122,14 @@ final class Boundaries {
           severalLines = true;
           indent = indentOfLine(text, start);
         }
-        if (leavesRecord(text, at + 1, end, indent, inArray)) {
+        // Without indentation, only the punctuation before a line says whether it is a nested
+        // value.
+        boolean nested = unindented && expectsMore(text[ByteSearch.trimEnd(text, start, at) - 1]);
+        if (leavesRecord(text, at + 1, end, indent, inArray) && !nested) {
           return at;
         }
+        int first = ByteSearch.skipBlanks(text, at + 1, end);
+        unindented |= first < end && text[first] == '"' && first - at - 1 <= indent;
       } else if (inArray && depth <= 0 && at > start && (character == ',' || character == ']')) {
         return at;
       } else if (isOpener(character)) {

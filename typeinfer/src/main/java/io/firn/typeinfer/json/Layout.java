@@ -15,12 +15,29 @@ public sealed interface Layout {
   /**
    * The records are the elements of an array under a key of each top-level object.
    *
-   * @param required whether a document without that array is a reject, and not a record itself
+   * @param required whether the user named the key, so that a document without it is a reject;
+   *     otherwise each document must be recognised, and any other is a record itself
    */
   record Envelope(String key, boolean required) implements Layout {
     byte[] quotedKey() {
       return ('"' + new String(JsonStringEncoder.getInstance().quoteAsString(key)) + '"')
           .getBytes(UTF_8);
     }
+  }
+
+  /** The form in which the ledger stores it. */
+  default String encode() {
+    if (this instanceof Envelope envelope) {
+      return (envelope.required() ? "named:" : "found:") + envelope.key();
+    }
+    return this instanceof Elements ? "elements" : "values";
+  }
+
+  static Layout decode(String encoded) {
+    int colon = encoded.indexOf(':');
+    if (colon >= 0) {
+      return new Envelope(encoded.substring(colon + 1), encoded.startsWith("named:"));
+    }
+    return encoded.equals("elements") ? new Elements() : new Values();
   }
 }

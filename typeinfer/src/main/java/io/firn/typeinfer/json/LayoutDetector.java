@@ -27,37 +27,50 @@ final class LayoutDetector {
     }
     int end = Math.min(length, HEAD_BYTES);
     int start = ByteSearch.skipWhitespace(text, 0, end);
-    if (start == end || lineDelimited) {
-      return new Layout.Values();
+    if (start < end && text[start] == '[') {
+      return holdsRecords(parser, text, start, end, lineDelimited)
+          ? new Layout.Elements()
+          : new Layout.Values();
     }
-    if (text[start] == '[') {
-      return isFirstOfSeveralRows(parser, text, start, end)
-          ? new Layout.Values()
-          : new Layout.Elements();
-    }
-    return knownEnvelope(parser, text, start, end).orElseGet(Layout.Values::new);
+    return start == end
+        ? new Layout.Values()
+        : knownEnvelope(parser, text, start, end).orElseGet(Layout.Values::new);
   }
 
   /**
-   * {@code [1,2]} followed by more is a row, while arrays of objects one after another are batches.
+   * {@code [1,2]} followed by more is a row itself. Arrays of objects, however many, are batches.
    */
-  private static boolean isFirstOfSeveralRows(SliceParser parser, byte[] text, int start, int end) {
+  private static boolean holdsRecords(
+      SliceParser parser, byte[] text, int start, int end, boolean lineDelimited) {
     try {
       parser.startValue(text, start, end);
       JsonToken token = parser.nextToken();
       if (token == JsonToken.START_OBJECT || token == JsonToken.END_ARRAY) {
-        return false;
+        return true;
       }
       for (; token != JsonToken.END_ARRAY; token = parser.nextToken()) {
         parser.skipChildren();
       }
-      return ByteSearch.skipWhitespace(text, parser.position(), end) < end;
+      return !lineDelimited && ByteSearch.skipWhitespace(text, parser.position(), end) == end;
     } catch (IOException longOrBroken) {
-      return false;
+      // A log line such as "[INFO] started" is no array, and one that closes on its line shows it.
+      return !lineDelimited
+          && ByteSearch.skipWhitespace(
+                  text, Boundaries.endOfBadRecord(text, start, end, false), end)
+              == end;
     }
   }
 
-  /** Recognises CloudTrail logs and GeoJSON feature collections. */
+  /** Whether the document at {@code start} is one that the envelope applies to. */
+  static boolean opens(
+      Layout.Envelope envelope, SliceParser parser, byte[] text, int start, int end) {
+    return envelope.required()
+        || knownEnvelope(parser, text, start, end).equals(Optional.of(envelope));
+  }
+
+  /**
+   * Recognises a CloudTrail log or a GeoJSON collection, reading no further than its first record.
+   */
   private static Optional<Layout> knownEnvelope(
       SliceParser parser, byte[] text, int start, int end) {
     try {
@@ -65,19 +78,18 @@ final class LayoutDetector {
         return Optional.empty();
       }
       boolean isCollection = false;
-      boolean hasFeatures = false;
+      boolean isFirstKey = true;
       for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-        JsonToken value = parser.nextToken();
-        if (key.equals("Records") && value == JsonToken.START_ARRAY) {
-          return startsWithAwsEvent(parser)
-              ? Optional.of(new Layout.Envelope(key, false))
-              : Optional.empty();
+        boolean isArray = parser.nextToken() == JsonToken.START_ARRAY;
+        if (isArray && (key.equals("Records") || key.equals("features"))) {
+          boolean recognised =
+              key.equals("features")
+                  ? isCollection || firstElementHas(parser, "geometry")
+                  : isFirstKey && isAwsEvents(parser);
+          return recognised ? Optional.of(new Layout.Envelope(key, false)) : Optional.empty();
         }
         isCollection |= key.equals("type") && "FeatureCollection".equals(parser.getText());
-        hasFeatures |= key.equals("features") && value == JsonToken.START_ARRAY;
-        if (isCollection && hasFeatures) {
-          return Optional.of(new Layout.Envelope("features", false));
-        }
+        isFirstKey = false;
         parser.skipChildren();
       }
       return Optional.empty();
@@ -86,13 +98,18 @@ final class LayoutDetector {
     }
   }
 
-  private static boolean startsWithAwsEvent(SliceParser parser) throws IOException {
-    JsonToken first = parser.nextToken();
-    if (first != JsonToken.START_OBJECT) {
-      return first == JsonToken.END_ARRAY;
+  private static boolean isAwsEvents(SliceParser parser) throws IOException {
+    return firstElementHas(parser, "eventVersion")
+        || (parser.currentToken() == JsonToken.END_ARRAY
+            && parser.nextToken() == JsonToken.END_OBJECT);
+  }
+
+  private static boolean firstElementHas(SliceParser parser, String wantedKey) throws IOException {
+    if (parser.nextToken() != JsonToken.START_OBJECT) {
+      return false;
     }
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-      if (key.equals("eventVersion")) {
+      if (key.equals(wantedKey)) {
         return true;
       }
       parser.nextToken();

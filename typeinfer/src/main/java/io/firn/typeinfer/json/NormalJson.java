@@ -3,10 +3,8 @@ package io.firn.typeinfer.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonToken;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,22 +19,26 @@ public record NormalJson(ByteBuffer text, BitSet numberEnds, boolean hadRepeated
   /** Normalises a record that is known to parse. */
   public static NormalJson of(SliceParser parser, byte[] input, int start, int end)
       throws IOException {
-    byte[] text = Arrays.copyOfRange(input, start, end);
-    Escapes.mendSurrogates(text, 0, text.length);
-    Edits edits = new Edits(parser);
-    edits.findIn(parser.startValue(text, 0, text.length));
-    return edits.applyTo(text);
+    Edits edits = new Edits(parser, start, end);
+    edits.findIn(parser.startValue(input, start, end));
+    return edits.applyTo(input);
   }
 
+  /** Positions count from the record's start. */
   private static final class Edits {
     private record Span(int start, int end) {}
 
     private final SliceParser parser;
+    private final int first;
+    private final int limit;
     private final BitSet dropped = new BitSet();
     private final BitSet numberStarts = new BitSet();
+    private int growth;
 
-    Edits(SliceParser parser) {
+    Edits(SliceParser parser, int first, int limit) {
       this.parser = parser;
+      this.first = first;
+      this.limit = limit;
     }
 
     void findIn(JsonToken token) throws IOException {
@@ -51,18 +53,18 @@ public record NormalJson(ByteBuffer text, BitSet numberEnds, boolean hadRepeated
       } else if (token == JsonToken.VALUE_STRING) {
         parser.readString();
       } else if (parser.isNaN()) {
-        numberStarts.set(parser.position() - parser.getTextLength());
+        numberStarts.set(parser.position() - parser.getTextLength() - first);
+        growth += Math.max(0, quotedNumber().length - parser.getTextLength());
       }
     }
 
     private void findInObject() throws IOException {
       Map<String, Span> members = new HashMap<>();
-      int start = parser.position();
+      int start = parser.position() - first;
       for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
         findIn(parser.nextToken());
         // A member that a later one replaces is followed by a comma, which goes with it.
-        int end =
-            ByteSearch.skipWhitespace(parser.input(), parser.position(), parser.input().length) + 1;
+        int end = ByteSearch.skipWhitespace(parser.input(), parser.position(), limit) + 1 - first;
         Span replaced = members.put(key, new Span(start, end));
         if (replaced != null) {
           dropped.set(replaced.start, replaced.end);
@@ -71,23 +73,27 @@ public record NormalJson(ByteBuffer text, BitSet numberEnds, boolean hadRepeated
       }
     }
 
-    NormalJson applyTo(byte[] text) throws IOException {
-      ByteArrayOutputStream normal = new ByteArrayOutputStream(text.length);
+    private byte[] quotedNumber() throws IOException {
+      return ("\"" + parser.getDoubleValue() + "\"").getBytes(UTF_8);
+    }
+
+    NormalJson applyTo(byte[] input) throws IOException {
+      ByteBuffer normal = ByteBuffer.allocate(limit - first + growth);
       BitSet numberEnds = new BitSet();
       int at = 0;
-      while (at < text.length) {
+      while (first + at < limit) {
         if (dropped.get(at)) {
           at = dropped.nextClearBit(at);
         } else if (numberStarts.get(at)) {
-          parser.startValue(text, at, text.length);
-          normal.writeBytes(("\"" + parser.getDoubleValue() + "\"").getBytes(UTF_8));
-          numberEnds.set(normal.size());
-          at = parser.position();
+          parser.startValue(input, first + at, limit);
+          numberEnds.set(normal.put(quotedNumber()).position());
+          at = parser.position() - first;
         } else {
-          normal.write(text[at++]);
+          normal.put(input[first + at++]);
         }
       }
-      return new NormalJson(ByteBuffer.wrap(normal.toByteArray()), numberEnds, !dropped.isEmpty());
+      Escapes.mendSurrogates(normal.array(), 0, normal.position());
+      return new NormalJson(normal.flip(), numberEnds, !dropped.isEmpty());
     }
   }
 }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.google.common.base.Utf8;
 import io.firn.config.Settings;
-import io.firn.core.Reject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -21,12 +20,8 @@ public final class RecordScanner {
      */
     void counted(byte[] text, int start, int end, long endOffset, boolean wellFormed);
 
-    /**
-     * Comes after {@link #counted}, and returns whether to go on.
-     *
-     * @param cut whether the input ends inside this record, so that more input might mend it
-     */
-    boolean rejected(Reject reject, long offset, boolean cut);
+    /** Comes after {@link #counted}, and returns whether to go on. */
+    boolean rejected(BadRecord record);
   }
 
   private static final byte RECORD_SEPARATOR = 0x1e;
@@ -44,6 +39,8 @@ public final class RecordScanner {
   private int nextNonAscii = -1;
   private TextPosition lastFault;
   private boolean stopped;
+  private boolean afterReject;
+  private boolean lastWasObject = true;
 
   private RecordScanner(
       Segment segment, Settings.Limits limits, boolean mayGrow, Listener listener) {
@@ -131,10 +128,21 @@ public final class RecordScanner {
           "The input ends in a number that may be cut off; end it with a newline",
           true);
     }
+    if (afterReject && lastWasObject && text[start] != '{') {
+      reader.discard();
+      return reject(
+          start,
+          recordEnd,
+          start,
+          "Not an object, and probably a piece of the bad record before it",
+          false);
+    }
     if (!isUtf8(start, recordEnd)) {
       reader.discard();
       return reject(start, recordEnd, start, "", false);
     }
+    afterReject = false;
+    lastWasObject = text[start] == '{';
     count(start, recordEnd, true);
     reader.accept(text, start, recordEnd, records);
     return recordEnd;
@@ -142,6 +150,11 @@ public final class RecordScanner {
 
   /** Only brackets let top-level values share a line: {@code 1,2,3} is CSV, not three records. */
   private boolean mayFollowRecord(int start, int next) {
+    if (next < end
+        && text[next] == ','
+        && startsKey(ByteSearch.skipWhitespace(text, next + 1, end))) {
+      return false; // a brace too many ended the record early
+    }
     if (endsLine(next) || (inArray && (text[next] == ',' || text[next] == ']'))) {
       return true;
     }
@@ -150,6 +163,14 @@ public final class RecordScanner {
         && (endsLine(following)
             || ByteSearch.isOpener(text[following])
             || ByteSearch.skipByteOrderMark(text, following, end) > following);
+  }
+
+  private boolean startsKey(int at) {
+    if (at == end || text[at] != '"') {
+      return false;
+    }
+    int colon = ByteSearch.skipBlanks(text, ByteSearch.afterString(text, at + 1, end), end);
+    return colon < end && text[colon] == ':';
   }
 
   private boolean endsLine(int at) {
@@ -165,6 +186,9 @@ public final class RecordScanner {
   }
 
   private int enterEnvelope(int start, Layout.Envelope envelope) throws IOException {
+    if (!LayoutDetector.opens(envelope, parser, text, start, end)) {
+      return readRecord(start);
+    }
     try {
       if (parser.startValue(text, start, end) == JsonToken.START_OBJECT) {
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
@@ -178,9 +202,7 @@ public final class RecordScanner {
     } catch (JsonProcessingException failure) {
       return rejectUnparsed(start, failure);
     }
-    if (!envelope.required()) {
-      return readRecord(start);
-    }
+
     String problem = "The document has no array under RECORD_PATH '" + envelope.key() + "'";
     return reject(start, badRecordEnd(start, parser.position()), start, problem, false);
   }
@@ -233,6 +255,7 @@ public final class RecordScanner {
 
   private int reject(int start, int recordEnd, int fault, String problem, boolean cut) {
     int textEnd = ByteSearch.trimEnd(text, start, recordEnd);
+    afterReject = text[start] == '{' || (afterReject && lastWasObject);
     if (!cut) {
       count(start, textEnd, false);
     }
@@ -247,10 +270,10 @@ public final class RecordScanner {
 
   private void report(int start, int textEnd, int fault, String problem, boolean cut) {
     lastFault = lastFault.after(text, (int) (lastFault.offset() - offset(0)), fault);
-    Reject reject =
-        new Reject(
-            lastFault.line(), lastFault.column(), problem, Faults.readable(text, start, textEnd));
-    stopped = !listener.rejected(reject, offset(start), cut) || cut;
+    stopped =
+        !listener.rejected(
+                BadRecord.of(lastFault, problem, text, start, textEnd, offset(start), cut))
+            || cut;
   }
 
   private void count(int start, int recordEnd, boolean wellFormed) {

@@ -26,6 +26,7 @@ public final class Segmenter {
   private final boolean lineDelimited;
   private final Settings.Limits limits;
   private final Buffers buffers;
+  private final SliceParser parser;
 
   private @Nullable Layout layout;
   private TextPosition position = TextPosition.START;
@@ -48,6 +49,12 @@ public final class Segmenter {
     this.lineDelimited = lineDelimited;
     this.limits = limits;
     this.buffers = buffers;
+    this.parser = new SliceParser(limits.nesting());
+  }
+
+  /** Overrules the options and detection. Only before the first segment. */
+  public void useLayout(Layout known) {
+    layout = known;
   }
 
   /** The text read so far, which is a little more than is in segments. */
@@ -65,12 +72,13 @@ public final class Segmenter {
       length = fill(text, length, wanted);
       boolean last = length < wanted;
       if (layout == null && (last || length >= LayoutDetector.HEAD_BYTES)) {
-        layout =
-            LayoutDetector.detect(
-                options, lineDelimited, new SliceParser(limits.nesting()), text, length);
+        layout = LayoutDetector.detect(options, lineDelimited, parser, text, length);
       }
       if (layout != null) {
-        Cut cut = last ? new Cut(length, false) : Boundaries.lastCut(text, length, layout, inArray);
+        Cut cut =
+            last
+                ? new Cut(length, false)
+                : Boundaries.lastCut(text, length, layout, inArray, parser);
         if (last || cut.position() > 0) {
           return cutAt(cut, text, length, layout, last);
         }

@@ -70,6 +70,9 @@ public final class SliceParser extends UTF8StreamJsonParser {
   /** Returns the first token of the value at {@code start}, whatever was being read before. */
   public JsonToken startValue(byte[] text, int start, int end) throws IOException {
     moveTo(text, start, end);
+    if (ByteSearch.isCloser(text[start])) {
+      throw _constructError("Unexpected '" + (char) text[start] + "', which closes nothing");
+    }
     // At its root Jackson wants whitespace after a number, which an array's element does not have.
     _parsingContext = root.createChildArrayContext(1, 1);
     return nextToken();
