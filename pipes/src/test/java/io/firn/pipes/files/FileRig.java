@@ -163,7 +163,10 @@ final class FileRig implements AutoCloseable {
   }
 
   static Definition.Pipe pipe(Map<String, String> options, Consumer<CopyOf> changes) {
-    return new Definition.Pipe(PIPE, true, false, options, CopyOf.with(changes), "");
+    // Unlike S3, S3Proxy lists an upload in progress, under its key with a UUID added.
+    Consumer<CopyOf> shortNames = copy -> copy.pattern = Optional.of(".{1,36}");
+    return new Definition.Pipe(
+        PIPE, true, false, options, CopyOf.with(shortNames.andThen(changes)), "");
   }
 
   static Definition.Pipe pipe() {
