@@ -6,7 +6,6 @@ import io.firn.catalog.Offsets;
 import io.firn.catalog.Progress.OffsetsAdvanced;
 import io.firn.config.Settings;
 import io.firn.ingest.LoadResult;
-import io.firn.ingest.Message;
 import io.firn.ingest.MessageWriter;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -60,8 +59,7 @@ final class Batcher {
   private final Set<TopicPartition> behind = new HashSet<>();
   private final Map<TopicPartition, Long> next = new HashMap<>();
   private final List<Offsets.Gap> gaps = new ArrayList<>();
-  private List<Message> messages = new ArrayList<>();
-  private long bytes;
+  private Messages messages = new Messages();
   private long openedAt;
   private long writtenAt;
 
@@ -77,9 +75,7 @@ final class Batcher {
   void add(ConsumerRecords<byte[], ByteBuffer> records) {
     for (TopicPartition partition : records.partitions()) {
       for (ConsumerRecord<byte[], ByteBuffer> record : records.records(partition)) {
-        Message message = Messages.of(record);
-        messages.add(message);
-        bytes += Messages.bytes(message);
+        messages.append(record);
       }
     }
     // These also pass over transaction markers and aborted records.
@@ -114,6 +110,7 @@ final class Batcher {
   }
 
   boolean isFull() {
+    long bytes = messages.bytes();
     return bytes >= limits.rowGroupBytes() || (bytes >= LEAST_BATCH_BYTES && isMemoryShort());
   }
 
@@ -128,12 +125,15 @@ final class Batcher {
   }
 
   boolean hasRoom() {
-    int most = bytes >= LEAST_BATCH_BYTES * 4 || isFull() ? limits.threads() + 1 : STEADY_WRITES;
+    int most =
+        messages.bytes() >= LEAST_BATCH_BYTES * 4 || isFull()
+            ? limits.threads() + 1
+            : STEADY_WRITES;
     return writes.isEmpty() || (writes.size() < most && !isMemoryShort());
   }
 
   void write(BiFunction<Map<TopicPartition, Long>, List<Offsets.Gap>, OffsetsAdvanced> progress) {
-    long size = bytes;
+    long size = messages.bytes();
 
     CompletableFuture<LoadResult> result =
         writer.write(messages, progress.apply(next, List.copyOf(gaps)));
@@ -145,8 +145,7 @@ final class Batcher {
             Map.copyOf(next),
             !messages.isEmpty(),
             writtenAt));
-    messages = new ArrayList<>();
-    bytes = 0;
+    messages = new Messages();
     next.clear();
     gaps.clear();
     behind.clear();

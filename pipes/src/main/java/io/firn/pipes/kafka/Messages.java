@@ -7,11 +7,14 @@ import com.google.common.base.Utf8;
 import io.firn.core.MessageMetadata;
 import io.firn.ingest.Message;
 import java.nio.ByteBuffer;
+import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
@@ -19,36 +22,79 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.record.TimestampType;
 import org.jspecify.annotations.Nullable;
 
-/** Turns Kafka's records into those of the loader. The value is not copied. */
-final class Messages {
-  /** The heap that a message takes beside its texts. */
-  private static final int OVERHEAD_BYTES = 128;
+/**
+ * A batch of Kafka's records, as the loader takes them. Values stay in the fetched buffers, and the
+ * rest is kept in arrays: objects for each small record would cost more to collect than to load.
+ */
+final class Messages extends AbstractList<Message> {
+  private static final int NUMBERS = 6;
+  private static final int TEXTS = 3;
+  private static final int ENTRY_BYTES = 64;
+  private static final int STRING_BYTES = 48;
 
-  private Messages() {}
+  private byte[][] buffers = new byte[0][];
+  private long[] numbers = new long[0];
+  private @Nullable String[] texts = new String[0];
+  private int size;
+  private long bytes;
 
-  static Message of(ConsumerRecord<byte[], ByteBuffer> record) {
+  void append(ConsumerRecord<byte[], ByteBuffer> record) {
+    if (size == buffers.length) {
+      int capacity = Math.max(256, size * 2);
+      buffers = Arrays.copyOf(buffers, capacity);
+      numbers = Arrays.copyOf(numbers, capacity * NUMBERS);
+      texts = Arrays.copyOf(texts, capacity * TEXTS);
+    }
+    int at = size * NUMBERS;
+    numbers[at] = record.partition();
+    numbers[at + 1] = record.offset();
+    numbers[at + 2] = record.timestamp();
+    numbers[at + 3] = record.timestampType() == TimestampType.LOG_APPEND_TIME ? 1 : 0;
+    ByteBuffer value = record.value();
+    if (value != null) {
+      buffers[size] = value.array();
+      numbers[at + 4] = (long) value.arrayOffset() + value.position();
+      numbers[at + 5] = value.remaining();
+    }
+    String key = record.key() == null ? null : json(record.key());
+    String headers = json(record.headers());
+    texts[size * TEXTS] = record.topic();
+    texts[size * TEXTS + 1] = key;
+    texts[size * TEXTS + 2] = headers;
+    bytes += ENTRY_BYTES + numbers[at + 5] + bytesOf(key) + bytesOf(headers);
+    size++;
+  }
+
+  @Override
+  public Message get(int index) {
+    byte[] buffer = buffers[Objects.checkIndex(index, size)];
+    int at = index * NUMBERS;
     return new Message(
-        record.value(),
+        buffer == null
+            ? null
+            : ByteBuffer.wrap(buffer, (int) numbers[at + 4], (int) numbers[at + 5]),
         new MessageMetadata(
-            record.topic(),
-            record.partition(),
-            record.offset(),
-            record.timestamp(),
-            record.timestampType() == TimestampType.LOG_APPEND_TIME,
-            record.key() == null ? null : json(record.key()),
-            json(record.headers())));
+            Objects.requireNonNull(texts[index * TEXTS]),
+            (int) numbers[at],
+            numbers[at + 1],
+            numbers[at + 2],
+            numbers[at + 3] == 1,
+            texts[index * TEXTS + 1],
+            texts[index * TEXTS + 2]));
   }
 
-  static long bytes(Message message) {
-    ByteBuffer value = message.value();
-    return OVERHEAD_BYTES
-        + (value == null ? 0L : value.remaining())
-        + length(message.metadata().key())
-        + length(message.metadata().headers());
+  @Override
+  public int size() {
+    return size;
   }
 
-  private static int length(@Nullable String text) {
-    return text == null ? 0 : text.length();
+  /** About the heap that the batch holds. */
+  long bytes() {
+    return bytes;
+  }
+
+  private static int bytesOf(@Nullable String text) {
+    return text == null ? 0 : STRING_BYTES + text.length();
   }
 
   private static @Nullable String json(Headers headers) {

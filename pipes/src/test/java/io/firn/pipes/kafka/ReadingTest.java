@@ -63,7 +63,7 @@ class ReadingTest {
     send(broker, topic, 3, 0, 30_000);
     expectAt(start(topic), 10_000L, 10_000L, 10_000L);
     rig.expect(0, 30_000);
-    assertThat(rig.loads()).hasSizeBetween(10, 40);
+    assertThat(rig.loads()).hasSizeBetween(5, 40);
     assertThat(
             rig.rows().stream()
                 .map(KafkaRig.Row::message)
