@@ -83,3 +83,6 @@ error: INVALID_QUERY 1 placeholder(s), but 0 parameter(s)
 0.13, 13, -0.1
 0.00, 0, 0.0
 2.68, 268, -2.7
+
+> SELECT p::number(10,2) * q::number(10,2) FROM VALUES ('50000000.25', '30000000') t(p, q)
+1500000007500000.0000

@@ -65,7 +65,13 @@ final class Arithmetic {
     if (scale > Target.MAX_PRECISION) {
       return apply(operator, Coercions.asDouble(first), Coercions.asDouble(second));
     }
-    return Bound.call(new Bound.Rescales(scale), type, "({0} " + symbol + " {1})", numbers);
+    // The executor keeps a product of two narrow decimals in 18 digits, and overflows.
+    String firstOperand =
+        operator == Operator.MULTIPLY && type == SqlType.DECIMAL
+            ? "CAST(1 AS DECIMAL(38,0)) * {0}"
+            : "{0}";
+    return Bound.call(
+        new Bound.Rescales(scale), type, "(" + firstOperand + " " + symbol + " {1})", numbers);
   }
 
   static Bound negate(Bound value) {

@@ -6,11 +6,10 @@ import io.firn.query.plan.Bound.Constant;
 import io.firn.query.plan.Casts;
 import io.firn.query.plan.Probe;
 import io.firn.query.sql.Expr;
-import io.firn.query.sql.SqlError;
+import io.firn.query.sql.TypeNames;
 import io.firn.query.value.CastSql;
 import io.firn.query.value.SqlType;
 import io.firn.query.value.Target;
-import java.util.List;
 
 /** CAST, TRY_CAST and {@code ::}, under Snowflake's names for types. */
 final class ExplicitCasts {
@@ -18,25 +17,18 @@ final class ExplicitCasts {
 
   static Bound cast(Bound value, Expr.TypeName type, boolean lenient) {
     String name = type.name();
-    if (name.equals("ARRAY") || name.equals("OBJECT")) {
+    if (TypeNames.isContainer(name)) {
       return container(Coercions.asVariant(value), name, lenient);
     }
-    Target target =
-        switch (name) {
-          case "BOOLEAN", "BOOL" -> Target.of(SqlType.BOOLEAN);
-          case "BIGINT" -> Target.of(holdsWideIntegers(value) ? SqlType.DECIMAL : SqlType.BIGINT);
-          case "INT", "INTEGER", "SMALLINT", "TINYINT", "BYTEINT" -> number(value, List.of());
-          case "NUMBER", "NUMERIC", "DECIMAL", "DEC" -> number(value, type.arguments());
-          case "DOUBLE", "FLOAT", "FLOAT4", "FLOAT8", "REAL" -> Target.of(SqlType.DOUBLE);
-          case "VARCHAR", "STRING", "TEXT", "CHAR", "CHARACTER", "NVARCHAR" ->
-              Target.of(SqlType.VARCHAR);
-          case "DATE" -> Target.of(SqlType.DATE);
-          case "TIMESTAMP", "TIMESTAMP_NTZ", "TIMESTAMPNTZ", "DATETIME" -> timestamp(value, false);
-          case "TIMESTAMP_TZ", "TIMESTAMPTZ", "TIMESTAMP_LTZ", "TIMESTAMPLTZ" ->
-              timestamp(value, true);
-          case "VARIANT" -> Target.of(SqlType.VARIANT);
-          default -> throw SqlError.unsupported("The type " + name);
-        };
+    Target named = TypeNames.target(name, type.arguments());
+    Target target = named;
+    if (named.type() == SqlType.BIGINT && holdsWideIntegers(value)) {
+      target = Target.of(SqlType.DECIMAL);
+    } else if (named.type() == SqlType.DECIMAL) {
+      target = number(value, named);
+    } else if (named.type() == SqlType.TIMESTAMP || named.type() == SqlType.TIMESTAMP_TZ) {
+      target = timestamp(value, named.type().isZoned());
+    }
     return Casts.convert(value, target, !lenient);
   }
 
@@ -45,18 +37,7 @@ final class ExplicitCasts {
   }
 
   /** NUMBER(38,0) is read as the much faster BIGINT where that is known to hold every value. */
-  private static Target number(Bound value, List<Integer> sizes) {
-    int precision = sizes.isEmpty() ? Target.MAX_PRECISION : sizes.get(0);
-    int scale = sizes.size() < 2 ? 0 : sizes.get(1);
-    if (sizes.size() > 2
-        || precision < 1
-        || precision > Target.MAX_PRECISION
-        || scale < 0
-        || scale > precision) {
-      throw SqlError.invalid(
-          "NUMBER takes a precision from 1 to 38 and a scale from 0 to the precision");
-    }
-    Target target = Target.decimal(precision, scale);
+  private static Target number(Bound value, Target target) {
     SqlType known = Coercions.shownType(value).orElse(value.type());
     boolean narrow =
         known == SqlType.BIGINT

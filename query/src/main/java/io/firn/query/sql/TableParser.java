@@ -5,7 +5,6 @@ import io.firn.core.DeclaredColumn;
 import io.firn.core.ErrorCode;
 import io.firn.core.TableName;
 import io.firn.query.sql.Token.Kind;
-import io.firn.query.value.Target;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -115,30 +114,10 @@ final class TableParser {
     if (name.equals("TIMESTAMP") && !tokens.accept("WITHOUT", "TIME", "ZONE")) {
       name = tokens.accept("WITH", "TIME", "ZONE") ? "TIMESTAMP_TZ" : name;
     }
-    return switch (name) {
-      case "BOOLEAN", "BOOL" -> "BOOLEAN";
-      case "INT", "INTEGER", "SMALLINT", "TINYINT", "BYTEINT" -> decimal(List.of(), at);
-      case "NUMBER", "NUMERIC", "DECIMAL", "DEC" -> decimal(sizes, at);
-      case "DOUBLE", "FLOAT", "FLOAT4", "FLOAT8", "REAL" -> "DOUBLE";
-      case "VARCHAR", "STRING", "TEXT", "CHAR", "CHARACTER", "NVARCHAR" -> "VARCHAR";
-      case "TIMESTAMP", "TIMESTAMP_NTZ", "TIMESTAMPNTZ", "DATETIME" -> "TIMESTAMP";
-      case "TIMESTAMP_TZ", "TIMESTAMPTZ", "TIMESTAMP_LTZ", "TIMESTAMPLTZ" -> "TIMESTAMP_TZ";
-      case "BIGINT", "DATE", "VARIANT", "OBJECT", "ARRAY" -> name;
-      default -> throw SqlError.unsupported("The type " + name).at(at);
-    };
-  }
-
-  private static String decimal(List<Integer> sizes, int at) {
-    int precision = sizes.isEmpty() ? Target.MAX_PRECISION : sizes.get(0);
-    int scale = sizes.size() < 2 ? 0 : sizes.get(1);
-    if (sizes.size() > 2
-        || precision < 1
-        || precision > Target.MAX_PRECISION
-        || scale > precision) {
-      throw SqlError.invalid(
-              "NUMBER takes a precision from 1 to 38 and a scale from 0 to the precision")
-          .at(at);
+    try {
+      return TypeNames.isContainer(name) ? name : TypeNames.target(name, sizes).label();
+    } catch (SqlError e) {
+      throw e.at(at);
     }
-    return Target.decimal(precision, scale).label();
   }
 }
