@@ -20,7 +20,7 @@ limits:
   nesting: 1000
   # The text of one statement.
   sql_bytes: 1MB
-  # One HTTP body, after decompression.
+  # One HTTP body of rows, after decompression. Files have no limit.
   body_bytes: 10GB
 
 # Caps on typed paths. Values past them stay in the raw JSON and can still be queried.

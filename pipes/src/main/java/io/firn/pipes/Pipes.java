@@ -161,7 +161,8 @@ public final class Pipes implements Loader, AutoCloseable {
   }
 
   @Override
-  public void check(Definition.Stage stage) {
+  public void check(Definition.Stage given) {
+    Definition.Stage stage = Resolver.withoutComment(given);
     if (Resolver.isKafka(stage)) {
       kafka.check(stage);
     } else {
@@ -170,7 +171,8 @@ public final class Pipes implements Loader, AutoCloseable {
   }
 
   @Override
-  public void check(Definition.Pipe pipe) {
+  public void check(Definition.Pipe given) {
+    Definition.Pipe pipe = Resolver.withoutComment(given);
     ResolvedPipe resolved = resolver.resolve(pipe, resolver.lookUp(pipe.copy()));
     if (Resolver.isKafka(resolved.stage())) {
       kafka.check(pipe, resolved.stage());
@@ -190,7 +192,7 @@ public final class Pipes implements Loader, AutoCloseable {
   @Override
   public void list(
       Definition.Stage stage, String path, Optional<String> pattern, Consumer<Entry> consumer) {
-    files.list(holdingFiles(stage), path, pattern, consumer);
+    files.list(holdingFiles(Resolver.withoutComment(stage)), path, pattern, consumer);
   }
 
   @Override

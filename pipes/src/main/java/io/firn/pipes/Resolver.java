@@ -2,10 +2,10 @@ package io.firn.pipes;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import io.firn.catalog.Catalog;
 import io.firn.catalog.Copy;
 import io.firn.catalog.Definition;
-import io.firn.catalog.Definitions;
 import io.firn.catalog.Table;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
@@ -15,6 +15,7 @@ import io.firn.core.TableName;
 import io.firn.ingest.Destination;
 import io.firn.query.load.PipeStatus.State;
 import io.firn.query.load.Shapers;
+import io.firn.query.sql.Option;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -88,7 +89,42 @@ final class Resolver {
   }
 
   <T extends Definition> Optional<T> find(Class<T> kind, TableName name) {
-    return catalog.definitions().find(kind, name).map(Definitions.Stored::definition);
+    return catalog
+        .definitions()
+        .find(kind, name)
+        .map(stored -> kind.cast(withoutComment(stored.definition())));
+  }
+
+  /** A comment is kept among the options, but says nothing about how to load. */
+  private static Definition withoutComment(Definition definition) {
+    if (definition instanceof Definition.Stage stage) {
+      return withoutComment(stage);
+    }
+    return definition instanceof Definition.Pipe pipe ? withoutComment(pipe) : definition;
+  }
+
+  static Definition.Stage withoutComment(Definition.Stage stage) {
+    return new Definition.Stage(
+        stage.name(),
+        stage.url(),
+        withoutComment(stage.options()),
+        stage.properties(),
+        stage.credentials(),
+        stage.format());
+  }
+
+  static Definition.Pipe withoutComment(Definition.Pipe pipe) {
+    return new Definition.Pipe(
+        pipe.name(),
+        pipe.autoIngest(),
+        pipe.paused(),
+        withoutComment(pipe.options()),
+        pipe.copy(),
+        pipe.text());
+  }
+
+  private static Map<String, String> withoutComment(Map<String, String> options) {
+    return Map.copyOf(Maps.filterKeys(options, name -> !name.equals(Option.COMMENT)));
   }
 
   Named lookUp(Copy copy) {

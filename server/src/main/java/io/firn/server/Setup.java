@@ -5,19 +5,15 @@ import io.firn.core.FirnException;
 import io.firn.core.Secret;
 import io.firn.query.QueryService;
 import io.firn.query.exec.ResultFormat;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 
 /** Runs the statements of the {@code setup} setting. */
 final class Setup {
-  private static final String COMMENT = "(?:--|//)[^\\n]*+|/\\*.*?\\*/";
-  private static final String QUOTED = "'(?:[^'\\\\]++|\\\\.)*+'|\"[^\"]*+\"|\\$\\$.*?\\$\\$";
-  private static final Pattern STATEMENT =
-      Pattern.compile("(?s)(?:" + COMMENT + "|" + QUOTED + "|\\w[\\w$]*+|[^;])++");
-  private static final Pattern BLANK = Pattern.compile("(?s)(?:\\s|" + COMMENT + ")*+");
-
   private Setup() {}
 
   /** Stops at the first that fails, with INVALID_SETTING. The error never quotes the statement. */
@@ -43,12 +39,15 @@ final class Setup {
   }
 
   static List<String> statements(String script) {
-    return STATEMENT
-        .matcher(script)
-        .results()
-        .map(MatchResult::group)
-        .filter(text -> !BLANK.matcher(text).matches())
-        .map(String::strip)
-        .toList();
+    Script reader = new Script(new StringReader(script), insideStatement -> {});
+    List<String> statements = new ArrayList<>();
+    try {
+      for (var next = reader.next(); next.isPresent(); next = reader.next()) {
+        statements.add(next.get().sql());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return statements;
   }
 }

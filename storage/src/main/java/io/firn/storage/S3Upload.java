@@ -23,7 +23,7 @@ import software.amazon.awssdk.services.s3.model.CompletedPart;
 /** One PUT, or parts if the object outgrows one. A part is sent while the next is being filled. */
 final class S3Upload implements ObjectStore.Upload {
   private static final Logger LOG = LoggerFactory.getLogger(S3Upload.class);
-  private static final int PART_BYTES = 8 << 20;
+  private static final int PART_BYTES = 16 << 20;
   private static final String CONTENT_TYPE = "application/octet-stream";
 
   private static final ExecutorService SENDERS =

@@ -3,6 +3,7 @@ package io.firn.server.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.firn.server.Script;
 import io.firn.server.cli.ResultPrinter.Format;
 import java.io.IOException;
 import java.io.InputStreamReader;

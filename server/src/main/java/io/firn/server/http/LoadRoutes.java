@@ -96,7 +96,8 @@ final class LoadRoutes {
       RoutingContext context, Upload.Identity identity, Map<String, String> options) {
     HttpServerRequest request = context.request();
     TableName table = TableName.parse(decoded(request.path(), context.pathParam("table")));
-    if (RequestBody.declaredLength(request).orElse(0) > maxBodyBytes) {
+    if (identity instanceof Upload.Rows
+        && RequestBody.declaredLength(request).orElse(0) > maxBodyBytes) {
       throw new FirnException(
           ErrorCode.LIMIT_EXCEEDED,
           "The body is larger than limits.body_bytes (%d); send it in parts or raise the setting"

@@ -1,4 +1,4 @@
-package io.firn.server.cli;
+package io.firn.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;

@@ -1,4 +1,4 @@
-package io.firn.server.cli;
+package io.firn.server;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -6,15 +6,17 @@ import java.io.Reader;
 import java.util.Optional;
 
 /** Cuts SQL into statements at the semicolons outside strings, quoted names and comments. */
-final class Script {
+public final class Script {
   private static final int END = -1;
 
   /**
+   * One statement.
+   *
    * @param line where the statement starts, from 1
    */
-  record Statement(String sql, int line) {}
+  public record Statement(String sql, int line) {}
 
-  interface Prompt {
+  public interface Prompt {
     /** Called before each line is read. */
     void show(boolean insideStatement);
   }
@@ -27,7 +29,7 @@ final class Script {
   private boolean ended;
   private int line;
 
-  Script(Reader input, Prompt prompt) {
+  public Script(Reader input, Prompt prompt) {
     this.input = new BufferedReader(input);
     this.prompt = prompt;
   }
@@ -35,7 +37,7 @@ final class Script {
   /**
    * Reads no further than the statement's end. Unfinished text is left for the server to refuse.
    */
-  Optional<Statement> next() throws IOException {
+  public Optional<Statement> next() throws IOException {
     started = false;
     int firstLine = 0;
     boolean inWord = false;
