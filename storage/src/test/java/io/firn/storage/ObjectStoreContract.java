@@ -19,12 +19,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What every store does. */
 abstract class ObjectStoreContract {
   /** More than one part of a multipart upload. */
-  static final int LARGE = 9 << 20;
+  static final int LARGE = 17 << 20;
 
   abstract ObjectStore store();
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 8 << 20, 17_000_000})
+  @ValueSource(ints = {0, 1, 16 << 20, 34_000_000})
   void anObjectExistsOnceFinished(int size) throws IOException {
     byte[] content = new byte[size];
     new Random(size).nextBytes(content);
