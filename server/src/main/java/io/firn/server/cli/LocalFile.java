@@ -26,12 +26,16 @@ record LocalFile(Path path, String url, OptionalLong size) {
     }
     try {
       return Files.isRegularFile(path)
-          ? new LocalFile(
-              path, path.toRealPath().toUri().toString(), OptionalLong.of(Files.size(path)))
-          : new LocalFile(path, path.toAbsolutePath().toUri().toString(), OptionalLong.empty());
+          ? new LocalFile(path, url(path.toRealPath()), OptionalLong.of(Files.size(path)))
+          : new LocalFile(path, url(path.toAbsolutePath()), OptionalLong.empty());
     } catch (IOException e) {
       throw unreadable(path, e);
     }
+  }
+
+  /** Not percent-encoded, so that it is the key that the server gives the same file. */
+  private static String url(Path absolute) {
+    return "file://" + absolute;
   }
 
   /** Sends the bytes that the file had when it was named, even if it has grown since. */

@@ -30,13 +30,28 @@ class ClientCommandsTest {
   @BeforeAll
   static void start() {
     server =
-        FirnServer.start(SettingsLoader.forData(folder.resolve("data"), Map.of("http.port", "0")));
+        FirnServer.start(
+            SettingsLoader.forData(
+                folder.resolve("data"),
+                Map.of("http.port", "0", "stages.file_roots", folder.toString())));
     url = "--url=http://127.0.0.1:" + server.port();
   }
 
   @AfterAll
   static void stop() {
     server.close();
+  }
+
+  @Test
+  void loadAndCopyKnowAFileByOneKey() throws IOException {
+    Run.of("load", url, "once", file("a b%20+.json", "{\"n\": 1}\n"));
+    Run.of("sql", url, "CREATE STAGE here URL = 'file://" + folder + "'");
+
+    Run copy = Run.of("sql", url, "COPY INTO once FROM @here FILES = ('a b%20+.json')");
+
+    assertThat(copy.exit()).isZero();
+    assertThat(Run.of("sql", url, "--format=csv", "SELECT n FROM once").out().lines())
+        .containsExactly("n", "1");
   }
 
   @Test
