@@ -8,6 +8,8 @@
     </encoder>
   </appender>
   <logger name="io.firn" level="${FIRN_LOG:-INFO}"/>
+  <!-- Its clients log every retry, and may quote secrets. Pipes report their failures themselves. -->
+  <logger name="org.apache.kafka" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="console"/>
   </root>

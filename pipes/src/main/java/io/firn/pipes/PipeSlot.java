@@ -1,6 +1,9 @@
 package io.firn.pipes;
 
 import io.firn.catalog.Definition;
+import io.firn.catalog.History;
+import io.firn.catalog.Load;
+import io.firn.catalog.Table;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.TableName;
@@ -23,7 +26,7 @@ import org.slf4j.LoggerFactory;
  */
 final class PipeSlot {
   /** What all slots share. */
-  record Engines(Resolver resolver, FileStages files, KafkaPipes kafka) {}
+  record Engines(Resolver resolver, FileStages files, KafkaPipes kafka, History history) {}
 
   private record Wanted(Definition.Pipe pipe, Resolver.Named named) {}
 
@@ -55,7 +58,6 @@ final class PipeSlot {
   private final TableName name;
   private final Engines engines;
   private volatile Optional<Current> current = Optional.empty();
-  private volatile Optional<PipeStatus> lastWithIngestion = Optional.empty();
   private boolean closed;
 
   PipeSlot(TableName name, Engines engines) {
@@ -117,7 +119,7 @@ final class PipeSlot {
       return engines.files().start(resolved);
     }
     return resolved.pipe().paused()
-        ? new Idle(() -> engines.kafka().pausedStatus(resolved))
+        ? new Idle(engines.kafka().pausedStatus(resolved))
         : engines.kafka().start(resolved);
   }
 
@@ -148,7 +150,6 @@ final class PipeSlot {
   private void forget() {
     if (current.isPresent()) {
       stop();
-      lastWithIngestion = Optional.empty();
       engines.files().clearQueue(name);
     }
   }
@@ -156,29 +157,25 @@ final class PipeSlot {
   private void stop() {
     Optional<RunningPipe> running = current.map(Current::running);
     current = Optional.empty();
-    running.filter(pipe -> !(pipe instanceof Idle)).ifPresent(this::stop);
+    running.ifPresent(this::stop);
   }
 
   private void stop(RunningPipe running) {
     try {
       running.close();
-      if (!closed) {
-        lastWithIngestion = Optional.of(withLastIngestion(running.status()));
-      }
     } catch (RuntimeException e) {
       LOG.warn("Pipe {} did not stop cleanly: {}", name, e.toString());
     }
   }
 
-  /** A restart, as for a pause, does not forget what was loaded last. */
-  private PipeStatus withLastIngestion(PipeStatus status) {
-    PipeStatus source =
-        status.lastIngestedAt().isPresent() ? status : lastWithIngestion.orElse(status);
+  /** For a pipe that has loaded nothing since it last started. */
+  private PipeStatus withLatestLoad(PipeStatus status, Table table) {
+    Optional<Load> latest = engines.history().latestLoad(table, name);
     return new PipeStatus(
         status.state(),
         status.pendingFiles(),
-        source.lastIngestedAt(),
-        source.lastIngestedPath(),
+        latest.flatMap(Load::finishedAt),
+        latest.map(load -> load.origin().fileName()),
         status.error(),
         status.partitions(),
         status.gaps());
@@ -191,7 +188,12 @@ final class PipeSlot {
   }
 
   PipeStatus status() {
-    return withLastIngestion(aligned().running().status());
+    Current now = aligned();
+    PipeStatus status = now.running().status();
+    Optional<Table> table = now.wanted().flatMap(wanted -> wanted.named().table());
+    return status.lastIngestedAt().isEmpty() && table.isPresent()
+        ? withLatestLoad(status, table.get())
+        : status;
   }
 
   void refresh(String prefix, Optional<Instant> modifiedAfter, Consumer<String> queued) {

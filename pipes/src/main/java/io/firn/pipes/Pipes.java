@@ -68,7 +68,7 @@ public final class Pipes implements Loader, AutoCloseable {
     resolver = new Resolver(catalog, shapers);
     files = new FileStages(settings, catalog, ingest, clock);
     kafka = new KafkaPipes(settings, catalog, ingest, clock);
-    engines = new PipeSlot.Engines(resolver, files, kafka);
+    engines = new PipeSlot.Engines(resolver, files, kafka, catalog.history());
   }
 
   /** Starts the catalog's pipes, without waiting for any. */
@@ -175,7 +175,7 @@ public final class Pipes implements Loader, AutoCloseable {
     Definition.Pipe pipe = Resolver.withoutComment(given);
     ResolvedPipe resolved = resolver.resolve(pipe, resolver.lookUp(pipe.copy()));
     if (Resolver.isKafka(resolved.stage())) {
-      kafka.check(pipe, resolved.stage());
+      kafka.check(resolved);
     } else {
       files.check(resolved);
     }

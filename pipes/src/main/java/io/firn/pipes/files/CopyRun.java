@@ -1,5 +1,6 @@
 package io.firn.pipes.files;
 
+import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.catalog.Copy;
 import io.firn.core.ErrorCode;
@@ -14,6 +15,7 @@ import io.firn.pipes.files.FileLoads.Loaded;
 import io.firn.pipes.files.FileSource.Version;
 import io.firn.query.load.Loader;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -33,6 +35,7 @@ import org.slf4j.LoggerFactory;
 final class CopyRun {
   private static final Logger LOG = LoggerFactory.getLogger(CopyRun.class);
   private static final Duration CANCEL_CHECK = Duration.ofMillis(50);
+  private static final Duration REST_BEFORE_PURGE = Duration.ofSeconds(1);
 
   private final Copy copy;
   private final FileSource source;
@@ -174,10 +177,24 @@ final class CopyRun {
 
   /** The rows are committed, so a file that stays is no reason to fail. */
   private void purge(List<Version> files) {
+    if (!source.isRemote()) {
+      files.stream()
+          .map(Version::modified)
+          .max(Comparator.naturalOrder())
+          .ifPresent(CopyRun::letRest);
+    }
     List<String> failures =
         inParallel(files, this::tryToDelete).stream().flatMap(Optional::stream).toList();
     if (!failures.isEmpty()) {
       LOG.warn("PURGE left {} loaded files in place. {}", failures.size(), failures.get(0));
+    }
+  }
+
+  /** Gives a writer that is still at work the time to change its file, which then stays. */
+  private static void letRest(Instant modified) {
+    Duration left = Duration.between(Instant.now(), modified.plus(REST_BEFORE_PURGE));
+    if (!left.isNegative()) {
+      Uninterruptibles.sleepUninterruptibly(Comparators.min(left, REST_BEFORE_PURGE));
     }
   }
 

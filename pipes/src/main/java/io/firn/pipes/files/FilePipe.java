@@ -104,7 +104,9 @@ public final class FilePipe implements RunningPipe {
       long start = System.nanoTime();
       try {
         queueChanged(
-            "", file -> !file.stamp().equals(waiting.getIfPresent(file.name())), path -> {});
+            selection.location(),
+            file -> !file.stamp().equals(waiting.getIfPresent(file.name())),
+            path -> {});
         listing.recovered();
         Duration took = Duration.ofNanos(System.nanoTime() - start);
         rest = Comparators.max(options.listInterval(), took.multipliedBy(REST_PER_LISTING));
@@ -118,12 +120,14 @@ public final class FilePipe implements RunningPipe {
 
   /** ALTER PIPE ... REFRESH. */
   public void refresh(String prefix, Optional<Instant> modifiedAfter, Consumer<String> queued) {
-    queueChanged(prefix, file -> modifiedAfter.map(file.modified()::isAfter).orElse(true), queued);
+    for (String start : selection.continuedBy(prefix)) {
+      queueChanged(start, file -> modifiedAfter.map(file.modified()::isAfter).orElse(true), queued);
+    }
   }
 
   private void queueChanged(String prefix, Predicate<Version> wanted, Consumer<String> queued) {
     source.list(
-        selection.below(prefix),
+        prefix,
         page -> {
           checkOpen();
           List<Version> candidates =

@@ -9,16 +9,16 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The folders that file:// stages may read. Links are resolved anew at each use. */
-final class FileRoots {
+/** The folders that stages may read. Links are resolved anew at each use. */
+public final class FileRoots {
   private final Settings settings;
 
-  FileRoots(Settings settings) {
+  public FileRoots(Settings settings) {
     this.settings = settings;
   }
 
   /** Tells, for now, whether a real path may be read. */
-  Predicate<Path> allowed() {
+  public Predicate<Path> allowed() {
     Path data = real(settings.data());
     List<Path> roots =
         Stream.concat(Stream.of(settings.inbox()), settings.stages().fileRoots().stream())

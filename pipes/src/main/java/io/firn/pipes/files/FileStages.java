@@ -21,12 +21,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Everything that is done with stages that hold files. */
 public final class FileStages {
   /** What all pipes share. */
   record Parts(FileQueue queue, Ingest ingest, FetchMemory memory, Clock clock) {}
+
+  private static final Pattern QUERY_STRING = Pattern.compile("\\?[\\w.-]+=");
 
   private final Settings settings;
   private final Parts parts;
@@ -50,6 +53,11 @@ public final class FileStages {
 
   /** Contacts nothing. */
   public void check(Definition.Stage stage) {
+    if (QUERY_STRING.matcher(stage.url()).find()) {
+      // Not quoted: a signed URL is a secret.
+      throw Options.invalid(
+          "A stage's URL can have no query string, as a signed URL has; name the folder, and give keys under CREDENTIALS");
+    }
     if (isFolder(stage)) {
       new FolderSource(settings, stage).close();
     } else {

@@ -107,8 +107,17 @@ final class FolderSource implements FileSource {
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {
+      if (isBelowAFile(file)) {
+        return Optional.empty();
+      }
       throw unreadable(path, e);
     }
+  }
+
+  /** Java has no exception of its own for this. */
+  private static boolean isBelowAFile(Path path) {
+    Path parent = path.getParent();
+    return parent != null && (Files.isRegularFile(parent) || isBelowAFile(parent));
   }
 
   private Optional<Version> version(Path file, String path, BasicFileAttributes attributes)

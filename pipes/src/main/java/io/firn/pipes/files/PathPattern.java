@@ -5,14 +5,14 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 
 /** Compiles PATTERN for an engine that never backtracks, so matching takes linear time. */
-final class PathPattern {
+public final class PathPattern {
   private static final int MAX_CHARACTERS = 1000;
   private static final long MAX_EXPANDED = 50_000;
   private static final Pattern REPEAT = Pattern.compile("\\{(\\d{1,4})(?:,(\\d{0,4}))?\\}");
 
   private PathPattern() {}
 
-  static Pattern compile(String pattern) {
+  public static Pattern compile(String pattern) {
     if (pattern.length() > MAX_CHARACTERS || expandedSize(pattern) > MAX_EXPANDED) {
       throw Options.invalid(
           "PATTERN is too large: it may have %d characters, and about %d with its {n} repeats written out"

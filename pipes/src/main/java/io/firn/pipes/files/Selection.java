@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.re2j.Pattern;
 import io.firn.ingest.NotData;
+import java.util.List;
 import java.util.Optional;
 
 /** Which of a stage's files a statement or pipe means: those at a location that match a pattern. */
@@ -29,9 +30,17 @@ final class Selection {
     return location;
   }
 
-  /** The path of a name in FILES, or of REFRESH's prefix. */
+  /** The path of a name in FILES. */
   String below(String name) {
     return name.isEmpty() ? location : asFolder(location) + relative(name);
+  }
+
+  /** Where REFRESH's prefix leads: straight on from the location, and into it as a folder. */
+  List<String> continuedBy(String prefix) {
+    boolean isOpenEnded = !asFolder(location).equals(location);
+    return isOpenEnded && !prefix.isEmpty() && !prefix.startsWith("/")
+        ? List.of(below(prefix), location + prefix)
+        : List.of(below(prefix));
   }
 
   /** For a pipe, whose pattern is over the path after the location. */

@@ -8,8 +8,8 @@ import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.Secret;
+import io.firn.pipes.files.FileRoots;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -107,11 +107,11 @@ final class ClientProperties {
 
   private final String brokers;
   private final Map<String, String> given = new HashMap<>();
-  private final Settings settings;
+  private final FileRoots roots;
 
   ClientProperties(KafkaUrl url, Definition.Stage stage, Settings settings) {
     this.brokers = url.brokers();
-    this.settings = settings;
+    this.roots = new FileRoots(settings);
     stage.properties().forEach(this::addProperty);
     stage.credentials().forEach(this::addCredential);
     checkSasl();
@@ -186,21 +186,19 @@ final class ClientProperties {
   }
 
   private String permittedFile(String name, String location) {
-    List<Path> roots = new ArrayList<>(settings.stages().fileRoots());
-    roots.add(settings.inbox());
     try {
       Path file = Path.of(location).toRealPath();
-      for (Path root : roots) {
-        if (Files.exists(root) && file.startsWith(root.toRealPath())) {
-          return file.toString();
-        }
+      if (roots.allowed().test(file)) {
+        return file.toString();
       }
     } catch (IOException | InvalidPathException e) {
       // The same answer as for a file elsewhere, so that it does not tell which files exist.
     }
     throw new FirnException(
         ErrorCode.FORBIDDEN,
-        "'" + name + "' must be a file in a folder that the setting stages.file_roots lists");
+        "'"
+            + name
+            + "' must be a file in a folder that the setting stages.file_roots lists, and not one of Firn's own");
   }
 
   /** How long a question to the cluster may take. */

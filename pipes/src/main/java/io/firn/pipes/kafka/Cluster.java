@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.re2j.Pattern;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.query.load.Loader.SeekTarget;
@@ -18,7 +19,6 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -76,9 +76,7 @@ final class Cluster implements AutoCloseable {
     Optional<Pattern> pattern = subscription.pattern();
     return pattern.isEmpty()
         ? subscription.url().topics()
-        : answer(client.listTopics().names()).stream()
-            .filter(pattern.get().asMatchPredicate())
-            .toList();
+        : answer(client.listTopics().names()).stream().filter(pattern.get()::matches).toList();
   }
 
   Map<TopicPartition, Long> earliest(Collection<TopicPartition> partitions) {

@@ -8,6 +8,7 @@ import io.firn.catalog.Definition;
 import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.LoadOptions;
 import io.firn.core.TableName;
 import io.firn.ingest.Destination;
 import io.firn.ingest.Ingest;
@@ -27,6 +28,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +42,7 @@ public final class KafkaPipes {
   private final Function<Destination, MessageWriter> writers;
   private final Clock clock;
   private final AtomicLong heldByAll = new AtomicLong();
+  private final PausedStatus.Patience patience = new PausedStatus.Patience();
   private final Map<TableName, KafkaPipe> running = new ConcurrentHashMap<>();
 
   public KafkaPipes(Settings settings, Catalog catalog, Ingest ingest, Clock clock) {
@@ -62,8 +65,37 @@ public final class KafkaPipes {
   }
 
   /** Refuses options that do not fit Kafka, without contacting a broker. */
-  public void check(Definition.Pipe pipe, Definition.Stage stage) {
-    var unused = Subscription.of(pipe, stage);
+  public void check(ResolvedPipe resolved) {
+    Subscription subscription = Subscription.of(resolved.pipe(), resolved.stage());
+    LoadOptions options = LoadOptions.parse(List.of(resolved.destination().options()));
+    refuse("STRIP_OUTER_ARRAY = TRUE", options.stripOuterArray().orElse(false));
+    refuse("RECORD_PATH", options.recordPath().isPresent());
+    refuse("An ENCODING other than UTF-8", !options.encoding().orElse(UTF_8).equals(UTF_8));
+    refuse("REPLACE_INVALID_CHARACTERS = TRUE", options.replaceInvalidCharacters());
+    checkGroupIsFree(resolved.pipe(), subscription.group());
+  }
+
+  private static void refuse(String option, boolean given) {
+    if (given) {
+      throw new FirnException(
+          ErrorCode.INVALID_OPTION,
+          option + " does not apply to Kafka, where each record is one JSON value in UTF-8");
+    }
+  }
+
+  /** Two pipes in one group would each get only some of the partitions. */
+  private void checkGroupIsFree(Definition.Pipe pipe, String group) {
+    for (var stored : catalog.definitions().list(Definition.Pipe.class)) {
+      Definition.Pipe other = stored.definition();
+      if (!other.name().folded().equals(pipe.name().folded())
+          && other.copy().stage().folded().equals(pipe.copy().stage().folded())
+          && Subscription.groupOf(other).equals(group)) {
+        throw new FirnException(
+            ErrorCode.INVALID_OPTION,
+            "Pipe %s already reads this stage in the group '%s'; give each pipe its own GROUP_ID"
+                .formatted(other.name(), group));
+      }
+    }
   }
 
   /**
@@ -79,21 +111,15 @@ public final class KafkaPipes {
     return started;
   }
 
-  /** Asks the brokers for the lag; if they do not answer in a few seconds, the status says so. */
-  public PipeStatus pausedStatus(ResolvedPipe pipe) {
+  /** Tells the status of a paused pipe, quickly even if its brokers do not answer. */
+  public Supplier<PipeStatus> pausedStatus(ResolvedPipe pipe) {
+    return new PausedStatus(() -> survey(pipe), patience);
+  }
+
+  private Survey survey(ResolvedPipe pipe) {
     PipeContext context = context(pipe);
     try (Cluster cluster = context.cluster()) {
-      Survey survey = Survey.take(cluster.topology(), cluster, context.offsets());
-      return new PipeStatus(
-          PipeStatus.State.PAUSED,
-          0,
-          Optional.empty(),
-          Optional.empty(),
-          Optional.empty(),
-          survey.lags(),
-          survey.gaps());
-    } catch (FirnException e) {
-      return PipeStatus.idle(PipeStatus.State.PAUSED, Optional.of(e.getMessage()));
+      return Survey.take(cluster.topology(), cluster, context.offsets());
     }
   }
 
@@ -119,6 +145,8 @@ public final class KafkaPipes {
                 + topic.map(name -> " named " + name).orElse(""));
       }
       Map<TopicPartition, Long> offsets = cluster.resolve(chosen, target);
+      // Once any partition has a position, START_POSITION no longer applies to the others.
+      context.fixStart();
       context.offsets().seek(topology, offsets);
       announce(context, topology, offsets);
     }

@@ -18,7 +18,10 @@ import org.apache.kafka.common.TopicPartition;
 
 /** One pipe's offsets in the catalog. */
 record PipeOffsets(Offsets offsets, Table table, TableName pipe) {
-  /** No topic has this name. Its position records that START_POSITION has been applied. */
+  /**
+   * No topic has this name. Its position records that START_POSITION has been applied, even to no
+   * topic.
+   */
   private static final Offsets.TopicPartition STARTED = new Offsets.TopicPartition("", 0);
 
   Map<Offsets.TopicPartition, Offsets.Ownership> take(Collection<TopicPartition> partitions) {
@@ -42,17 +45,16 @@ record PipeOffsets(Offsets offsets, Table table, TableName pipe) {
   }
 
   /**
-   * Stores where START_POSITION is in the partitions that exist now, unless that was done before.
-   * Partitions that appear later hold only later records, and are read from their beginning.
+   * Stores where START_POSITION is in the partitions that exist now, unless the pipe has a position
+   * already. Partitions and topics that come to it later are read from their beginning.
    */
   void fixStart(Subscription subscription, Cluster cluster, Supplier<MessageWriter> writer) {
-    Offsets.Position started = new Offsets.Position(subscription.selection(), 0);
-    if (subscription.start() instanceof SeekTarget.Earliest
-        || started.equals(positions().get(STARTED))) {
+    if (subscription.start() instanceof SeekTarget.Earliest || !positions().isEmpty()) {
       return;
     }
     Topology topology = cluster.topology();
-    Map<Offsets.TopicPartition, Offsets.Position> starts = new HashMap<>(Map.of(STARTED, started));
+    Map<Offsets.TopicPartition, Offsets.Position> starts =
+        new HashMap<>(Map.of(STARTED, new Offsets.Position("started", 0)));
     cluster
         .resolve(topology.partitions(), subscription.start())
         .forEach(
@@ -64,7 +66,7 @@ record PipeOffsets(Offsets offsets, Table table, TableName pipe) {
         .take(table, pipe, starts.keySet())
         .forEach(
             (partition, ownership) -> {
-              if (ownership.position().isEmpty() || partition.equals(STARTED)) {
+              if (ownership.position().isEmpty()) {
                 advances.add(
                     new Progress.OffsetsAdvanced.Advance(
                         partition, ownership.epoch(), requireNonNull(starts.get(partition))));

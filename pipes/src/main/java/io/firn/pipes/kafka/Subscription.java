@@ -1,9 +1,11 @@
 package io.firn.pipes.kafka;
 
+import com.google.re2j.Pattern;
 import io.firn.catalog.Copy;
 import io.firn.catalog.Definition;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.pipes.files.PathPattern;
 import io.firn.query.load.Loader.SeekTarget;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -12,8 +14,6 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 
 /** What a Kafka pipe reads, in which group and from where, checked. */
 record Subscription(KafkaUrl url, Optional<Pattern> pattern, String group, SeekTarget start) {
@@ -38,28 +38,19 @@ record Subscription(KafkaUrl url, Optional<Pattern> pattern, String group, SeekT
     if (url.topics().isEmpty() == copy.pattern().isEmpty()) {
       throw invalid("Name the topics either in the stage's URL or by the PATTERN of the COPY");
     }
-    String group = pipe.options().getOrDefault(GROUP_ID, "firn-" + pipe.name().folded());
+    String group = groupOf(pipe);
     if (group.isBlank() || group.length() > 1000) {
       throw invalid("GROUP_ID must have 1 to 1000 characters");
     }
     return new Subscription(
         url,
-        copy.pattern().map(Subscription::compile),
+        copy.pattern().map(PathPattern::compile),
         group,
         start(pipe.options().getOrDefault(START_POSITION, "EARLIEST")));
   }
 
-  /** Changes when the pipe is pointed at other topics. */
-  String selection() {
-    return pattern.map(Pattern::pattern).orElse(String.join(",", url.topics()));
-  }
-
-  private static Pattern compile(String pattern) {
-    try {
-      return Pattern.compile(pattern);
-    } catch (PatternSyntaxException e) {
-      throw invalid("PATTERN is not a regular expression: " + e.getDescription());
-    }
+  static String groupOf(Definition.Pipe pipe) {
+    return pipe.options().getOrDefault(GROUP_ID, "firn-" + pipe.name().folded());
   }
 
   private static SeekTarget start(String text) {

@@ -14,6 +14,7 @@ import io.firn.config.Settings;
 import io.firn.config.SettingsLoader;
 import io.firn.core.ErrorCode;
 import io.firn.core.Secret;
+import io.firn.core.TableName;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -53,6 +54,7 @@ class ChecksTest {
           gcs://b/       |                                      | must start with s3://
           s3://          |                                      | s3://bucket/folder/
           s3://id:key@b/ |                                      | s3://bucket/folder/
+          s3://b/?X-Amz-Signature=a |                           | no query string
           s3compat://b/  |                                      | needs ENDPOINT
           s3://b/        | ENCRYPTION=none                      | Unknown option 'ENCRYPTION'
           s3://b/        | ENDPOINT=ftp://127.0.0.1             | https:// or http://
@@ -138,5 +140,44 @@ class ChecksTest {
         () -> stages.check(stage(stage.url() + "tables", stage.options(), KEYS)),
         ErrorCode.FORBIDDEN,
         "storage.url");
+  }
+
+  private static Definition.Pipe kafkaPipe(Map<String, String> options, String copyOptions) {
+    TableName name = TableName.of("topics");
+    rig.define(
+        new Definition.Stage(
+            name,
+            "kafka://127.0.0.1:9092",
+            Map.of(),
+            Map.of(),
+            Map.of(),
+            Definition.FormatChoice.NONE));
+    return pipe(
+        options,
+        copy -> {
+          copy.stage = name;
+          copy.options = options(copyOptions);
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "STRIP_OUTER_ARRAY, TRUE",
+    "RECORD_PATH, a",
+    "ENCODING, UTF-16LE",
+    "REPLACE_INVALID_CHARACTERS, TRUE"
+  })
+  void fileOptionsInAKafkaPipe(String option, String value) {
+    Definition.Pipe pipe = kafkaPipe(Map.of(), option + "=" + value);
+    assertRefused(() -> rig.pipes.check(pipe), ErrorCode.INVALID_OPTION, option);
+  }
+
+  @Test
+  void aSecondKafkaPipeInOneGroup() {
+    Definition.Pipe pipe =
+        kafkaPipe(Map.of("GROUP_ID", "g"), "ENCODING=UTF8 STRIP_OUTER_ARRAY=FALSE");
+    rig.define(FileRig.changed(pipe, "first", true, true));
+    rig.pipes.check(FileRig.changed(pipe, "FIRST", true, false));
+    assertRefused(() -> rig.pipes.check(pipe), ErrorCode.INVALID_OPTION, "Pipe first already");
   }
 }

@@ -174,6 +174,30 @@ class FilePipeTest extends RigTest {
     rig.awaitHolds(2);
   }
 
+  @Test
+  void aPrefixContinuesTheLocationAndTheLastLoadOutlivesARestart() {
+    rig.put("in/n8.json", records(0, 1));
+    rig.put("in/n9.json", records(9, 10));
+    rig.define(changed(pipe(Map.of(), copy -> copy.path = "n"), "p", false, false));
+    assertThat(refresh("8", Optional.empty())).containsExactly("n8.json");
+    rig.awaitHolds(1);
+
+    rig.pipes.close();
+    rig.startPipes();
+    assertThat(rig.status().lastIngestedAt()).isPresent();
+    assertThat(rig.status().lastIngestedPath()).contains("n8.json");
+  }
+
+  @Test
+  void aBareEndpointWithoutTlsGetsAdvice() {
+    rig.define(
+        FileRig.stage(
+            "s3compat://" + rig.bucket,
+            Map.of("ENDPOINT", FileRig.S3.endpoint().getAuthority()),
+            FileRig.KEYS));
+    assertRefused(() -> rig.copy(copy -> {}), ErrorCode.INPUT_UNAVAILABLE, "with http://");
+  }
+
   private List<String> refresh(String prefix, Optional<Instant> modifiedAfter) {
     List<String> queued = new ArrayList<>();
     rig.pipes.refresh(PIPE, prefix, modifiedAfter, queued::add);

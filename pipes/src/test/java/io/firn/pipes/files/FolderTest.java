@@ -12,8 +12,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -105,5 +108,28 @@ class FolderTest extends RigTest {
     soon(() -> rig.assertHolds(1));
     Files.writeString(file, "2}\n", StandardOpenOption.APPEND);
     rig.awaitHolds(3);
+  }
+
+  @Test
+  void purgeKeepsAFileThatIsWrittenToAfterTheCommit() throws IOException {
+    Path file = write(root.resolve("in/log.json"), records(0, 1));
+    // However long the load takes, the file has not rested yet.
+    Files.setLastModifiedTime(file, FileTime.from(Instant.now().plusSeconds(3600)));
+    rig.define(folder(root.resolve("in")));
+    var copied = CompletableFuture.supplyAsync(() -> rig.copy(copy -> copy.purge = true));
+    soon(() -> rig.assertHolds(1));
+    Files.writeString(file, records(1, 2), StandardOpenOption.APPEND);
+    assertThat(copied.join()).hasSize(1);
+    assertThat(file).hasContent(records(0, 2));
+  }
+
+  @Test
+  void thereIsNoFileBelowAFile() throws IOException {
+    write(root.resolve("a.json"), "1");
+    rig.define(folder(root));
+    assertRefused(
+        () -> rig.copy(copy -> copy.files = List.of("a.json/b/c.json")),
+        ErrorCode.NOT_FOUND,
+        "no file");
   }
 }

@@ -140,7 +140,7 @@ class ChecksTest {
         arguments(URL, null, Map.of("START_POSITION", "soon"), none, "EARLIEST, LATEST or a time"),
         arguments(URL, "t.*", none, none, "either"),
         arguments("kafka://127.0.0.1:9092", null, none, none, "either"),
-        arguments("kafka://127.0.0.1:9092", "(", none, none, "not a regular expression"));
+        arguments("kafka://127.0.0.1:9092", "(", none, none, "must be a regular expression"));
   }
 
   @ParameterizedTest(name = "{4}")
@@ -175,5 +175,19 @@ class ChecksTest {
             KafkaRig.stage(URL, Map.of(), Map.of()));
     assertThat(subscription.start())
         .isEqualTo(new SeekTarget.Time(Instant.parse("2026-03-01T00:00:00Z")));
+  }
+
+  @Test
+  void aRootThatHoldsTheDataFolderDoesNotOpenIt() throws IOException {
+    Path own = Files.createDirectory(data.resolve("own"));
+    Path key = Files.writeString(own.resolve("secret.key"), "");
+    assertThatThrownBy(
+            () ->
+                new ClientProperties(
+                    KafkaUrl.parse(URL),
+                    KafkaRig.stage(
+                        URL, Map.of("ssl.truststore.location", key.toString()), Map.of()),
+                    SettingsLoader.forData(own, Map.of("stages.file_roots", data.toString()))))
+        .hasMessageContaining("Firn's own");
   }
 }

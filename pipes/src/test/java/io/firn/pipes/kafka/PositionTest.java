@@ -73,6 +73,16 @@ class PositionTest {
   }
 
   @Test
+  void aTopicThatIsAddedLaterIsReadFromItsBeginning() {
+    String first = broker.newTopic(1);
+    ResolvedPipe resolved = rig.resolve(broker, first, Map.of("START_POSITION", "LATEST"));
+    rig.start(resolved).close();
+    rig.start(
+        rig.resolve(rig.resolve(broker, first + "," + topic, Map.of()).stage(), resolved.pipe()));
+    rig.expect(0, 10);
+  }
+
+  @Test
   void startsAtATime() {
     expectAt(
         rig.start(
@@ -121,8 +131,10 @@ class PositionTest {
       soon().until(() -> groupOffsets().equals(List.of(5L, 5L)));
       assertThat(pipe.status().lastIngestedAt()).isPresent();
     }
+    assertThat(rig.catalog.history().latestLoad(rig.table, resolved.pipe().name())).isPresent();
     send(broker, topic, 2, 10, 13);
-    PipeStatus paused = rig.pipes.pausedStatus(resolved);
+    PipeStatus paused =
+        soon().until(rig.pipes.pausedStatus(resolved)::get, status -> status.error().isEmpty());
     assertThat(paused.state()).isEqualTo(PipeStatus.State.PAUSED);
     assertThat(paused.partitions())
         .extracting(PipeStatus.PartitionLag::lag)
