@@ -47,6 +47,10 @@ public record LoadOptions(
           "DATE_FORMAT",
           "TIME_FORMAT",
           "TIMESTAMP_FORMAT",
+          "ENABLE_OCTAL",
+          "TRIM_SPACE",
+          "SKIP_BYTE_ORDER_MARK",
+          "MULTI_LINE",
           "ON_ERROR",
           "ON_CHANGED_FILE",
           "FORCE");
@@ -61,6 +65,9 @@ public record LoadOptions(
     keyword(given, "COMPRESSION", List.of("AUTO", "GZIP", "ZSTD", "NONE"));
     Stream.of("DATE_FORMAT", "TIME_FORMAT", "TIMESTAMP_FORMAT")
         .forEach(name -> keyword(given, name, List.of("AUTO")));
+    Stream.of("ENABLE_OCTAL", "TRIM_SPACE").forEach(name -> keyword(given, name, List.of(false)));
+    Stream.of("SKIP_BYTE_ORDER_MARK", "MULTI_LINE")
+        .forEach(name -> keyword(given, name, List.of(true)));
     return new LoadOptions(
         keyword(given, "TYPE", List.of(Format.values())),
         flag(given, "STRIP_OUTER_ARRAY"),

@@ -87,6 +87,11 @@ final class Loading {
         return Conclusion.withoutLoad(
             fileSeen(input.stamp(), Optional.empty()), LoadResult.SKIPPED);
       }
+      if (plan instanceof Plan.PassOver) {
+        input.confirm(false);
+        String stamp = recipe.unloadedStamp(input.stamp(), services.settings().limits());
+        return Conclusion.withoutLoad(fileSeen(stamp, Optional.empty()), LoadResult.SKIPPED);
+      }
       read = (Plan.Read) plan;
       try (Reading reading = opener.open().using(read.layout())) {
         driver.readAll(reading);
@@ -206,7 +211,7 @@ final class Loading {
                     content.value(),
                     content.firstRecordHash()));
     String stamp =
-        failed ? recipe.failureStamp(input.stamp(), services.settings().limits()) : input.stamp();
+        failed ? recipe.unloadedStamp(input.stamp(), services.settings().limits()) : input.stamp();
     // A file with a record left over must be looked at again, even if it never changes.
     boolean settled = tally.ending() != Tally.Ending.LEFT_FOR_LATER;
     return new Conclusion(

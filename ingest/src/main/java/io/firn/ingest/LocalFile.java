@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -55,6 +56,8 @@ public final class LocalFile implements StagedFile {
     LOGGING
   }
 
+  private static final String SCHEME = "file://";
+
   private final Path file;
   private final String url;
   private final String name;
@@ -65,14 +68,33 @@ public final class LocalFile implements StagedFile {
   /** Describes a file, given real paths. */
   LocalFile(Path inbox, Path file, String name, State state, Writer writer) {
     this.file = file;
-    // In the inbox not the absolute path: the data folder may be moved or restored elsewhere.
-    this.url =
-        file.startsWith(inbox)
-            ? "inbox:/" + Joiner.on('/').join(inbox.relativize(file))
-            : "file://" + file;
+    this.url = url(inbox, file);
     this.name = name;
     this.state = state;
     this.writer = writer;
+  }
+
+  /** In the inbox not the absolute path: the data folder may be moved or restored elsewhere. */
+  private static String url(Path inbox, Path file) {
+    return file.startsWith(inbox)
+        ? "inbox:/" + Joiner.on('/').join(inbox.relativize(file))
+        : SCHEME + file;
+  }
+
+  /** The ledger's key for a URL that a client sent, which may be that of an inbox file. */
+  static String ledgerUrl(Settings settings, String url) {
+    try {
+      Path inbox = realInbox(settings);
+      return url.startsWith(SCHEME + inbox + "/")
+          ? url(inbox, Path.of(url.substring(SCHEME.length())))
+          : url;
+    } catch (IOException | InvalidPathException notInInbox) {
+      return url;
+    }
+  }
+
+  private static Path realInbox(Settings settings) throws IOException {
+    return Files.exists(settings.inbox()) ? settings.inbox().toRealPath() : settings.inbox();
   }
 
   /** Looks at the file with this real path. */
@@ -83,8 +105,8 @@ public final class LocalFile implements StagedFile {
                 .abs()
                 .compareTo(settings.ingest().inboxCutGrace())
             < 0;
-    Path inbox = Files.exists(settings.inbox()) ? settings.inbox().toRealPath() : settings.inbox();
-    return new LocalFile(inbox, file, name, state, recent ? Writer.MAY_RETURN : Writer.GONE);
+    return new LocalFile(
+        realInbox(settings), file, name, state, recent ? Writer.MAY_RETURN : Writer.GONE);
   }
 
   @Override

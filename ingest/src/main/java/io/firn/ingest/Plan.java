@@ -24,6 +24,9 @@ sealed interface Plan {
   /** Load nothing, and remember having looked. */
   record Skip(boolean cut) implements Plan {}
 
+  /** Load nothing only because the options say so; under others the file is still to load. */
+  record PassOver() implements Plan {}
+
   /** Load nothing and record nothing: the answer is known. */
   record Answered(LoadResult result) implements Plan {}
 }

@@ -103,7 +103,7 @@ final class Planner {
       return known.get();
     }
     return recipe.options().onChangedFile() == LoadOptions.OnChangedFile.SKIP
-        ? new Plan.Skip(false)
+        ? new Plan.PassOver()
         : Plan.Read.all(Load.Change.CHANGED);
   }
 

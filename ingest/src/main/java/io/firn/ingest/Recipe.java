@@ -49,14 +49,14 @@ record Recipe(
     return !stamp.isEmpty()
         && !options.force()
         && (entry.stamp().equals(stamp)
-            || (!retriesFailure && entry.stamp().equals(failureStamp(stamp, limits))));
+            || (!retriesFailure && entry.stamp().equals(unloadedStamp(stamp, limits))));
   }
 
-  /** A file that failed is tried again when it changes, and when the rules that it broke do. */
-  String failureStamp(String stamp, Settings.Limits limits) {
+  /** A file that failed or was passed over is tried again when it changes, or the rules do. */
+  String unloadedStamp(String stamp, Settings.Limits limits) {
     byte[] rules =
         (options + " " + limits + " " + shaper.map(RowShaper::definition).orElse(""))
             .getBytes(UTF_8);
-    return stamp + " failed " + Long.toHexString(Fingerprint.hash(rules, 0, rules.length));
+    return stamp + " unloaded " + Long.toHexString(Fingerprint.hash(rules, 0, rules.length));
   }
 }

@@ -35,6 +35,7 @@ final class UploadInput implements Input {
       Set.of("identity", "gzip", "x-gzip", "zstd", "deflate");
 
   private final Upload upload;
+  private final Upload.Identity identity;
   private final Settings settings;
   private final String encoding;
   private final Map<String, String> options = new LinkedHashMap<>();
@@ -45,6 +46,10 @@ final class UploadInput implements Input {
   UploadInput(Upload upload, Settings settings) {
     this.upload = upload;
     this.settings = settings;
+    identity =
+        upload.identity() instanceof Upload.File sent
+            ? new Upload.File(LocalFile.ledgerUrl(settings, sent.url()), sent.name())
+            : upload.identity();
     encoding = upload.contentEncoding().orElse("identity").strip().toLowerCase(Locale.ROOT);
     if (!ENCODINGS.contains(encoding)) {
       throw new FirnException(
@@ -80,7 +85,7 @@ final class UploadInput implements Input {
 
   @Override
   public Upload.Identity identity() {
-    return upload.identity();
+    return identity;
   }
 
   @Override

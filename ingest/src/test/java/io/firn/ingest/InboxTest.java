@@ -86,6 +86,19 @@ class InboxTest {
   }
 
   @Test
+  void anUploadOfAnInboxFileSharesItsLedgerEntry() throws IOException {
+    Path file = write("a b.json", numbered(0, 2)).toRealPath();
+    awaitText(numbered(0, 2));
+    Upload upload =
+        Rig.upload(
+            new Upload.File("file://" + file, "a b.json"),
+            Files.readAllBytes(file),
+            Map.of(),
+            false);
+    assertThat(rig.load(upload).status()).isEqualTo(LoadResult.Status.LOAD_SKIPPED);
+  }
+
+  @Test
   void manySmallFilesSharePartitions() throws IOException {
     stop();
     for (int i = 0; i < 2500; i++) {

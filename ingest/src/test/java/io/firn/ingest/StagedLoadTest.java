@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -115,6 +116,22 @@ class StagedLoadTest {
     assertThat(rig.ingest.changed(destination, List.of(file))).isEmpty();
     assertThat(rig.ingest.changed(destination(Map.of("TYPE", "JSON"), null), List.of(file)))
         .hasSize(loaded == 0 ? 1 : 0);
+  }
+
+  @Test
+  void aChangedFileThatWasSkippedLoadsUnderAppend() {
+    rig.ingest.load(destination(Map.of(), null), new TextFile("f", "1")).join();
+    assertThat(
+            Stream.of("SKIP", "APPEND")
+                .map(
+                    rule ->
+                        rig.ingest
+                            .load(
+                                destination(Map.of("ON_CHANGED_FILE", rule), null),
+                                new TextFile("f", "2"))
+                            .join()
+                            .loaded()))
+        .containsExactly(0L, 1L);
   }
 
   @Test

@@ -49,7 +49,7 @@ public final class QueryService implements AutoCloseable {
         new Services(
             settings, catalog, files, clock, new QueryLog(clock), loader, new RunningCopies());
     this.executor = new Executor(settings, JavaFunctions::register);
-    this.shapers = new SqlShapers(settings);
+    this.shapers = new SqlShapers(settings, catalog.tables());
   }
 
   public Shapers shapers() {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,8 +31,8 @@ class SetupTest {
         """
         CREATE TABLE IF NOT EXISTS raw (id BIGINT); -- declared; the inbox would infer it
         CREATE TABLE IF NOT EXISTS doubled (id BIGINT);
-        CREATE OR REPLACE STAGE here URL = 'file://%s';
-        CREATE OR REPLACE PIPE p AUTO_INGEST = TRUE AS COPY INTO doubled FROM (SELECT $1:id::bigint * 2 FROM @here);
+        CREATE OR REPLACE STAGE here URL = 'file://%s' COMMENT = 'a folder';
+        CREATE OR REPLACE PIPE p AUTO_INGEST = TRUE COMMENT = 'twice' AS COPY INTO doubled FROM (SELECT $1:id::bigint * 2 FROM @here);
         """
             .formatted(data.resolve("inbox"));
     for (int start = 0; start < 2; start++) {
@@ -60,8 +61,20 @@ class SetupTest {
   }
 
   @Test
+  void anEvolvingTableHasOneColumnForAKeyInAnyCase() {
+    for (String key : List.of("userId", "USERID")) {
+      try (FirnServer server =
+          start("CREATE TABLE IF NOT EXISTS t (id INT) ENABLE_SCHEMA_EVOLUTION = TRUE")) {
+        Api api = new Api(server.port());
+        assertThat(api.load("t", "{\"" + key + "\":1}").statusCode()).isEqualTo(200);
+        assertThat(api.rows("SELECT count(*) - count(\"userId\") FROM t")).isEqualTo("[[0]]");
+      }
+    }
+  }
+
+  @Test
   void onlyABareSemicolonEndsAStatement() {
     assertThat(Setup.statements("a ';' '\\';' \";\" $$;$$ /*;*/ b$$;; -- ;\n c; // the end"))
-        .containsExactly("a ';' '\\';' \";\" $$;$$ /*;*/ b$$", "-- ;\n c");
+        .containsExactly("a ';' '\\';' \";\" $$;$$ /*;*/ b$$", "c");
   }
 }

@@ -50,7 +50,7 @@ class S3ObjectStoreTest extends ObjectStoreContract {
   }
 
   @ParameterizedTest
-  @CsvSource({"AES256, '', 100, 1", "aws:kms, some-key, 100, 1", "aws:kms, some-key, 9000000, 2"})
+  @CsvSource({"AES256, '', 100, 1", "aws:kms, some-key, 100, 1", "aws:kms, some-key, 17000000, 2"})
   void everyWriteIsEncrypted(String encryption, String keyId, int size, int puts) {
     long before = s3.requests(Method.PUT);
     try (TableStore encrypting =

@@ -1,5 +1,7 @@
 package io.firn.query.shape;
 
+import static io.firn.query.shape.Spellings.fold;
+
 import io.firn.core.RowShaper;
 import io.firn.query.plan.StagedRecords.Part;
 import io.firn.query.value.JsonText;
@@ -7,9 +9,9 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ final class ByNameShaper implements RowShaper {
   private final List<Filling> metadata;
   private final boolean keepsOtherKeys;
   private final boolean ignoresCase;
+  private final UnaryOperator<String> spelling;
 
   /** The place in {@link #columns}; past their end for a column that takes metadata. */
   private final Map<String, Integer> byName = new HashMap<>();
@@ -27,12 +30,15 @@ final class ByNameShaper implements RowShaper {
 
   /**
    * @param columns those that {@code metadata} does not fill
+   * @param spelling the name under which another key is kept
    */
   ByNameShaper(
       List<StoredColumn> columns,
       List<Filling> metadata,
       boolean keepsOtherKeys,
-      boolean ignoresCase) {
+      boolean ignoresCase,
+      UnaryOperator<String> spelling) {
+    this.spelling = spelling;
     this.columns = columns;
     this.metadata = metadata;
     this.keepsOtherKeys = keepsOtherKeys;
@@ -43,10 +49,6 @@ final class ByNameShaper implements RowShaper {
       byName.put(all.get(i).name(), i);
       byFoldedName.putIfAbsent(fold(all.get(i).name()), i);
     }
-  }
-
-  private static String fold(String name) {
-    return name.toLowerCase(Locale.ROOT);
   }
 
   @Override
@@ -61,7 +63,8 @@ final class ByNameShaper implements RowShaper {
     }
     RowText row = new RowText(keepsOtherKeys ? json.remaining() : columns.size() * 32);
     @Nullable String[] matched = new String[columns.size()];
-    JsonText.members(json, (key, value) -> put(row, matched, key, value));
+    Map<String, String> otherKeys = new HashMap<>();
+    JsonText.members(json, (key, value) -> put(row, matched, otherKeys, key, value));
     if (row.isEmpty() && !columns.isEmpty() && Arrays.stream(matched).allMatch(Objects::isNull)) {
       throw new Unfit("No key of the record matches a column, such as " + columns.get(0).name());
     }
@@ -74,24 +77,34 @@ final class ByNameShaper implements RowShaper {
     return row.finish();
   }
 
-  private void put(RowText row, @Nullable String[] matched, String key, ByteBuffer value) {
+  private void put(
+      RowText row,
+      @Nullable String[] matched,
+      Map<String, String> otherKeys,
+      String key,
+      ByteBuffer value) {
     Integer place = byName.get(key);
     if (place == null && ignoresCase) {
       place = byFoldedName.get(fold(key));
     }
     if (place == null) {
       if (keepsOtherKeys) {
-        row.add(RowText.key(key), value);
+        String name = spelling.apply(key);
+        refuseSecond(otherKeys.put(name, key), key, name);
+        row.add(RowText.key(name), value);
       }
     } else if (place < matched.length) {
       StoredColumn column = columns.get(place);
-      if (matched[place] != null) {
-        throw new Unfit(
-            "The keys %s and %s both match the column %s"
-                .formatted(matched[place], key, column.name()));
-      }
+      refuseSecond(matched[place], key, column.name());
       matched[place] = key;
       column.put(row, value);
+    }
+  }
+
+  private static void refuseSecond(@Nullable String first, String second, String column) {
+    if (first != null) {
+      throw new Unfit(
+          "The keys %s and %s both match the column %s".formatted(first, second, column));
     }
   }
 

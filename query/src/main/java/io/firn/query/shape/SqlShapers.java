@@ -2,6 +2,7 @@ package io.firn.query.shape;
 
 import io.firn.catalog.Copy;
 import io.firn.catalog.Table;
+import io.firn.catalog.Tables;
 import io.firn.config.Settings;
 import io.firn.core.RowShaper;
 import io.firn.query.exec.BatchEngine;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** Chooses and compiles the shaper for a load. */
@@ -29,8 +31,10 @@ public final class SqlShapers implements Shapers, AutoCloseable {
 
   private final BatchEngine engine;
   private final long maxRowBytes;
+  private final Spellings spellings;
 
-  public SqlShapers(Settings settings) {
+  public SqlShapers(Settings settings, Tables tables) {
+    this.spellings = new Spellings(tables);
     this.engine = new BatchEngine(settings, JavaFunctions::register);
     this.maxRowBytes = settings.limits().recordBytes();
   }
@@ -38,7 +42,7 @@ public final class SqlShapers implements Shapers, AutoCloseable {
   @Override
   public Optional<RowShaper> forCopy(Table table, Copy copy, boolean messages) {
     try {
-      return compile(new Targets(table), copy, messages);
+      return compile(table, copy, messages);
     } catch (SqlError e) {
       throw e.locatedIn(copy.transform().orElse(""));
     }
@@ -54,12 +58,14 @@ public final class SqlShapers implements Shapers, AutoCloseable {
     return Optional.of(
         DeclaredColumns.holdsWholeRecords(table.declaration())
             ? new WholeRecordShaper(List.of(new Filling(columns.get(0), Part.RECORD)))
-            : new ByNameShaper(columns, List.of(), targets.takesAnyKey(), true));
+            : new ByNameShaper(
+                columns, List.of(), targets.takesAnyKey(), true, spellings.of(table)));
   }
 
-  private Optional<RowShaper> compile(Targets targets, Copy copy, boolean messages) {
+  private Optional<RowShaper> compile(Table table, Copy copy, boolean messages) {
+    Targets targets = new Targets(table);
     if (copy.matching() != Copy.Matching.NONE) {
-      return byName(targets, copy, messages);
+      return byName(table, targets, copy, messages);
     }
     if (!copy.includeMetadata().isEmpty()) {
       throw SqlError.invalid("INCLUDE_METADATA needs MATCH_BY_COLUMN_NAME");
@@ -94,7 +100,7 @@ public final class SqlShapers implements Shapers, AutoCloseable {
             + " CASE_INSENSITIVE, or pick the values with FROM (SELECT $1:key, ... FROM @stage)");
   }
 
-  private static Optional<RowShaper> byName(Targets targets, Copy copy, boolean messages) {
+  private Optional<RowShaper> byName(Table table, Targets targets, Copy copy, boolean messages) {
     if (copy.transform().isPresent() || !copy.columns().isEmpty()) {
       throw SqlError.invalid("MATCH_BY_COLUMN_NAME goes with neither a SELECT nor a column list");
     }
@@ -115,7 +121,13 @@ public final class SqlShapers implements Shapers, AutoCloseable {
       return Optional.empty();
     }
     boolean ignoresCase = copy.matching() == Copy.Matching.CASE_INSENSITIVE;
-    return Optional.of(new ByNameShaper(columns, metadata, targets.takesAnyKey(), ignoresCase));
+    return Optional.of(
+        new ByNameShaper(
+            columns,
+            metadata,
+            targets.takesAnyKey(),
+            ignoresCase,
+            ignoresCase ? spellings.of(table) : UnaryOperator.identity()));
   }
 
   private static Part metadataPart(String name) {
