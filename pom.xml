@@ -348,5 +348,25 @@
         </plugins>
       </build>
     </profile>
+    <!-- Only the fault test, at length. See docs/testing.md. -->
+    <profile>
+      <id>soak</id>
+      <properties>
+        <test>FaultTest</test>
+        <firn.faults>200</firn.faults>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <firn.faults>${firn.faults}</firn.faults>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
