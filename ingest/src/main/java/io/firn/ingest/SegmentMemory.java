@@ -48,9 +48,12 @@ final class SegmentMemory {
     @Override
     public byte[] take(int length) {
       // Only a huge record needs this much, and only one load at a time may have those.
-      if (!holdsOversize && length > Math.max(settings.rowGroupBytes() * 3 / 2, SMALLEST_SEGMENT)) {
+      if (!holdsOversize && isOversize(length)) {
         oversize.acquireUninterruptibly();
         holdsOversize = true;
+        synchronized (spare) {
+          spare.clear();
+        }
       }
       return SegmentMemory.this.take(length);
     }
@@ -62,6 +65,10 @@ final class SegmentMemory {
         oversize.release();
       }
     }
+  }
+
+  boolean isOversize(int length) {
+    return length > Math.max(settings.rowGroupBytes() * 3 / 2, SMALLEST_SEGMENT);
   }
 
   Share share() {

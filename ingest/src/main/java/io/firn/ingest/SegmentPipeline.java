@@ -77,8 +77,10 @@ final class SegmentPipeline {
           transaction.begin(loading.origin());
         }
         more = !segment.last() && loading.wantsMore();
+        // There is no room to read on beside a huge record.
+        boolean waitsForAll = !more || services.memory().isOversize(segment.length());
         while (!inFlight.isEmpty()
-            && (!more || inFlight.size() > threads || inFlight.element().isDone())) {
+            && (waitsForAll || inFlight.size() > threads || inFlight.element().isDone())) {
           resultOf(inFlight.remove()).ifPresent(transaction::append);
         }
       }

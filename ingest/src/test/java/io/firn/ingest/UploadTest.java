@@ -193,6 +193,17 @@ class UploadTest {
   }
 
   @Test
+  void hugeKeysAreRefusedByName() {
+    String longKeys =
+        IntStream.range(0, 9)
+            .mapToObj(i -> '"' + "k".repeat(1_000_000) + i + "\":1")
+            .collect(Collectors.joining(",", "{", "}"));
+    assertThat(send(ROWS, longKeys).firstError().orElseThrow()).contains("long keys");
+    assertThat(send(ROWS, "{\"" + "k".repeat(3 << 20) + "\":1}").firstError().orElseThrow())
+        .contains("A key is longer");
+  }
+
+  @Test
   void optionsOverruleTheLedger() {
     send(FILE, numbered(0, 3));
     assertThat(send(FILE, numbered(5, 9), "on_changed_file", "skip").loaded()).isZero();

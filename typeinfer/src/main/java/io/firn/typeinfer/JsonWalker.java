@@ -18,11 +18,14 @@ final class JsonWalker {
   /** Finding a repeated key means holding the others, so their number must have a bound. */
   private static final int MAX_HELD_KEYS = 500_000;
 
+  private static final int MAX_LONG_KEY_CHARACTERS = 8 << 20;
+
   private final PathTree tree;
   private final ScalarTyper typer;
 
   private long objects;
   private int heldKeys;
+  private int longKeyCharacters;
   private int row;
   private boolean normal;
   private @Nullable BitSet numberEnds;
@@ -43,7 +46,9 @@ final class JsonWalker {
     this.numberEnds = numberEnds;
     normal = true;
     heldKeys = 0;
+    longKeyCharacters = 0;
     value(parser, first == JsonToken.START_OBJECT ? tree.root : tree.element(tree.root), first);
+    parser.releaseString();
     return normal && !parser.sawLoneSurrogate();
   }
 
@@ -137,6 +142,11 @@ final class JsonWalker {
   }
 
   private void hold(Set<String> keys, String key, SliceParser parser) throws IOException {
+    longKeyCharacters += key.length() > PathTree.MAX_TYPED_KEY_LENGTH ? key.length() : 0;
+    if (longKeyCharacters > MAX_LONG_KEY_CHARACTERS) {
+      throw new JsonParseException(
+          parser, "The record's long keys take more than 8 MB; move such text into values");
+    }
     if (!keys.add(key)) {
       normal = false;
     } else if (++heldKeys > MAX_HELD_KEYS) {

@@ -20,7 +20,7 @@ final class PathTree implements AutoCloseable {
   record PathColumn(PathNode node, Column values) {}
 
   private static final int MAX_TYPED_DEPTH = 32;
-  private static final int MAX_TYPED_KEY_LENGTH = 255;
+  static final int MAX_TYPED_KEY_LENGTH = 255;
   private static final int CANDIDATES_PER_PATH = 16;
 
   private static final int MAX_UNTYPED_NODES = 16_384;

@@ -32,7 +32,11 @@ final class Faults {
 
   static String describe(JsonProcessingException failure, Settings.Limits limits) {
     if (failure instanceof StreamConstraintsException) {
-      return "The record is nested deeper than limits.nesting (" + limits.nesting() + ")";
+      return failure.getOriginalMessage().startsWith("Name length")
+          ? "A key is longer than "
+              + SliceParser.MAX_KEY_BYTES
+              + " bytes; move such text into a value"
+          : "The record is nested deeper than limits.nesting (" + limits.nesting() + ")";
     }
     String message = PARSER_REMARKS.matcher(failure.getOriginalMessage()).replaceFirst("");
     // The message may quote half of a surrogate pair.

@@ -21,6 +21,7 @@ public record NormalJson(ByteBuffer text, BitSet numberEnds, boolean hadRepeated
       throws IOException {
     Edits edits = new Edits(parser, start, end);
     edits.findIn(parser.startValue(input, start, end));
+    parser.releaseString();
     return edits.applyTo(input);
   }
 

@@ -25,6 +25,11 @@ public final class SliceParser extends UTF8StreamJsonParser {
       JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature().getMask()
           | StreamReadFeature.USE_FAST_DOUBLE_PARSER.mappedFeature().getMask();
 
+  /** Jackson holds a key several times over. */
+  static final int MAX_KEY_BYTES = 1 << 20;
+
+  private static final int KEPT_SCRATCH_BYTES = 1 << 20;
+
   private final JsonReadContext root;
   private byte[] unescaped = new byte[256];
   private boolean stringHadEscapes;
@@ -45,15 +50,15 @@ public final class SliceParser extends UTF8StreamJsonParser {
   }
 
   private static IOContext context(int maxNesting) {
-    StreamReadConstraints onlyNesting =
+    StreamReadConstraints constraints =
         StreamReadConstraints.builder()
             .maxNestingDepth(maxNesting + 1) // values are read inside an imagined array
-            .maxNameLength(Integer.MAX_VALUE)
+            .maxNameLength(MAX_KEY_BYTES)
             .maxNumberLength(Integer.MAX_VALUE)
             .maxStringLength(Integer.MAX_VALUE)
             .build();
     return new IOContext(
-        onlyNesting,
+        constraints,
         StreamWriteConstraints.defaults(),
         ErrorReportConfiguration.builder().maxErrorTokenLength(40).build(),
         new BufferRecycler(),
@@ -154,6 +159,13 @@ public final class SliceParser extends UTF8StreamJsonParser {
     }
   }
 
+  /** Lets go of the room that a huge string needed. */
+  public void releaseString() {
+    if (unescaped.length > KEPT_SCRATCH_BYTES) {
+      unescaped = new byte[0];
+    }
+  }
+
   public byte[] stringBytes() {
     return stringHadEscapes ? unescaped : _inputBuffer;
   }
@@ -174,7 +186,9 @@ public final class SliceParser extends UTF8StreamJsonParser {
     for (int stop = firstStop; ; stop = ByteSearch.stringBreak(text, from, _inputEnd)) {
       int needed = length + stop - from + Integer.BYTES;
       if (needed > unescaped.length) {
-        unescaped = Arrays.copyOf(unescaped, needed + Math.min(needed, _inputEnd - stop));
+        // No escape is shorter than what it stands for, so this is room for all the rest.
+        int rest = ByteSearch.afterString(text, stop, _inputEnd) - stop;
+        unescaped = Arrays.copyOf(unescaped, needed + rest);
       }
       System.arraycopy(text, from, unescaped, length, stop - from);
       length += stop - from;
