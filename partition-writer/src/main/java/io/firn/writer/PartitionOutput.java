@@ -33,19 +33,23 @@ final class PartitionOutput implements AutoCloseable {
       bytes.get(held.array(), at, length);
       return;
     }
+    upload().write(bytes);
+  }
+
+  private ObjectStore.Upload upload() {
     if (upload == null) {
       key = newKey.get();
       upload = store.create(key);
       upload.write(heldBytes());
     }
-    upload.write(bytes);
+    return upload;
   }
 
-  NewPartition.Content finish() {
-    if (upload == null) {
+  NewPartition.Content finish(boolean mayInline) {
+    if (upload == null && mayInline) {
       return new NewPartition.Inline(heldBytes());
     }
-    upload.finish();
+    upload().finish();
     return new NewPartition.Stored(requireNonNull(key));
   }
 

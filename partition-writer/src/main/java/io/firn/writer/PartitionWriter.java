@@ -21,6 +21,8 @@ public final class PartitionWriter implements AutoCloseable {
 
   private record Open(PartitionOutput output, ParquetFile file, boolean typed) {}
 
+  private static final int MAX_INLINE_COMPRESSION = 16;
+
   private final ObjectStore store;
   private final Supplier<String> newKey;
   private final Sizes sizes;
@@ -71,9 +73,11 @@ public final class PartitionWriter implements AutoCloseable {
   private void endPartition() {
     if (open != null) {
       ZoneMap zones = open.file().finish();
+      // An inline partition is parsed again when it is merged, however well it compressed.
+      boolean mayInline = open.file().rawBytes() / MAX_INLINE_COMPRESSION < sizes.inlineBytes();
       finished.add(
           new NewPartition(
-              open.output().finish(),
+              open.output().finish(mayInline),
               open.typed(),
               open.file().rawBytes(),
               open.file().storedBytes(),

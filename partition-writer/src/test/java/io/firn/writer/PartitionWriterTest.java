@@ -313,6 +313,13 @@ class PartitionWriterTest {
   }
 
   @Test
+  void muchTextGoesToTheStoreHoweverWellItCompresses() {
+    NewPartition partition = write(false, 10_000, List.of('"' + "x".repeat(200_000) + '"'));
+    assertThat(partition.storedBytes()).isLessThan(10_000);
+    assertThat(file(partition)).hasSize(partition.storedBytes());
+  }
+
+  @Test
   void cutsPartitionsBySizeAndDiscardsThemAll() {
     try (PartitionWriter writer = writer(15, 0)) {
       for (int i = 0; i < 5; i++) {
