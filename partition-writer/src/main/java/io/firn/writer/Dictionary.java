@@ -76,8 +76,13 @@ final class Dictionary {
   }
 
   private int addWords(WordColumn column, int from, int end) {
+    long last = 0;
+    int code = -1;
     for (int index = from; index < end; index++) {
-      int code = codeOf(column.get(index), index);
+      long word = column.get(index);
+      // Sorted and slowly changing columns come in runs, which need no lookup.
+      code = code >= 0 && word == last ? code : codeOf(word, index);
+      last = word;
       if (code < 0) {
         return index;
       }

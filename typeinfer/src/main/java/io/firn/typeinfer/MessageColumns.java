@@ -9,16 +9,22 @@ import io.firn.typeinfer.column.BufferPool;
 import io.firn.typeinfer.column.BytesColumn;
 import io.firn.typeinfer.column.Column;
 import io.firn.typeinfer.column.WordColumn;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The Kafka metadata of a batch's rows. A column is made when it gets its first value. */
 final class MessageColumns implements AutoCloseable {
+  /** The columns that every message has, at hand without a lookup. */
+  private record Always(BytesColumn topics, WordColumn partitions, WordColumn offsets) {}
+
   private final BufferPool pool;
   private final Map<MessageColumn, Column> columns = new EnumMap<>(MessageColumn.class);
+  private @Nullable Always always;
   private String topic = "";
   private byte[] topicBytes = new byte[0];
+  private int topicLength;
 
   MessageColumns(BufferPool pool) {
     this.pool = pool;
@@ -27,11 +33,21 @@ final class MessageColumns implements AutoCloseable {
   void add(int row, MessageMetadata message) {
     if (!message.topic().equals(topic)) {
       topic = message.topic();
-      topicBytes = topic.getBytes(UTF_8);
+      byte[] exact = topic.getBytes(UTF_8);
+      topicLength = exact.length;
+      // Room after a short text lets the column copy it as whole words.
+      topicBytes = Arrays.copyOf(exact, topicLength + 2 * Long.BYTES);
     }
-    text(MessageColumn.TOPIC, row, topicBytes);
-    number(MessageColumn.PARTITION, row, message.partition());
-    number(MessageColumn.OFFSET, row, message.offset());
+    if (always == null) {
+      always =
+          new Always(
+              (BytesColumn) column(MessageColumn.TOPIC),
+              (WordColumn) column(MessageColumn.PARTITION),
+              (WordColumn) column(MessageColumn.OFFSET));
+    }
+    always.topics().add(row, topicBytes, 0, topicLength);
+    always.partitions().add(row, message.partition());
+    always.offsets().add(row, message.offset());
     if (message.timeMillis() >= 0) {
       number(
           message.appendTime() ? MessageColumn.LOG_APPEND_TIME : MessageColumn.CREATE_TIME,
