@@ -4,19 +4,16 @@ import io.firn.bench.data.DataSet;
 import io.firn.bench.engine.Contender;
 import io.firn.bench.engine.Engine;
 import io.firn.bench.engine.Folders;
-import io.firn.bench.generate.Generator;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point behind {@code bench/run}. */
@@ -42,11 +39,7 @@ public final class Bench implements Callable<Integer> {
 
   @Mixin private SharedOptions options;
 
-  @Parameters(
-      paramLabel = "FILE",
-      description = "NDJSON, plain or .zst.",
-      showDefaultValue = CommandLine.Help.Visibility.NEVER)
-  private List<Path> files = List.of();
+  @Mixin private DataChoice choice;
 
   @Option(
       names = "--engines",
@@ -54,16 +47,6 @@ public final class Bench implements Callable<Integer> {
       paramLabel = "NAME",
       description = "The engines to run.")
   private Set<Contender> contenders = EnumSet.allOf(Contender.class);
-
-  @Option(
-      names = "--generate",
-      split = ",",
-      paramLabel = "NAME",
-      description = "The generated data sets to use.")
-  private Set<Generator> generators = EnumSet.allOf(Generator.class);
-
-  @Option(names = "--files-only", description = "Uses no generated data.")
-  private boolean filesOnly;
 
   @Option(
       names = "--size",
@@ -101,15 +84,14 @@ public final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (repetitions < 1 || limitSeconds < 1 || size < 1 || (filesOnly && files.isEmpty())) {
+    if (repetitions < 1 || limitSeconds < 1 || size < 1 || choice.isEmpty()) {
       System.err.println(
           "bench: there must be some data, and a positive size, limit and number of repetitions");
       return CommandLine.ExitCode.USAGE;
     }
     Workspace workspace = new Workspace(options.work);
     Report report = new Report();
-    for (DataSet data :
-        workspace.dataSets(files, filesOnly ? Set.of() : generators, options.seed, size)) {
+    for (DataSet data : choice.prepare(workspace, options.seed, size)) {
       for (Contender contender : contenders) {
         System.err.println(data.name() + ": " + contender.title());
         Path folder = workspace.newFolder();

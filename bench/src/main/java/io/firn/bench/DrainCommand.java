@@ -11,17 +11,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "drain",
@@ -33,21 +30,7 @@ final class DrainCommand implements Callable<Integer> {
 
   @Mixin private Place place;
 
-  @Parameters(
-      paramLabel = "FILE",
-      description = "NDJSON, plain or .zst.",
-      showDefaultValue = CommandLine.Help.Visibility.NEVER)
-  private List<Path> files = List.of();
-
-  @Option(
-      names = "--generate",
-      split = ",",
-      paramLabel = "NAME",
-      description = "The generated data sets to use.")
-  private Set<Generator> generators = EnumSet.allOf(Generator.class);
-
-  @Option(names = "--files-only", description = "Uses no generated data for the backlogs.")
-  private boolean filesOnly;
+  @Mixin private DataChoice choice;
 
   @Option(
       names = "--size",
@@ -89,8 +72,7 @@ final class DrainCommand implements Callable<Integer> {
       return CommandLine.ExitCode.USAGE;
     }
     Workspace workspace = new Workspace(place.work);
-    List<DataSet> backlogs =
-        workspace.dataSets(files, filesOnly ? Set.of() : generators, place.seed, size);
+    List<DataSet> backlogs = choice.prepare(workspace, place.seed, size);
     System.out.print(place.describe());
     if (!backlogs.isEmpty()) {
       System.out.print(

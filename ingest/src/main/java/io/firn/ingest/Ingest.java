@@ -53,16 +53,6 @@ public final class Ingest implements AutoCloseable {
   private final Map<Claim, CompletableFuture<LoadResult>> lastByClaim = new ConcurrentHashMap<>();
   private final Set<Job> unanswered = ConcurrentHashMap.newKeySet();
 
-  /** For inferred tables only. */
-  public Ingest(
-      Settings settings,
-      Catalog catalog,
-      ObjectStore store,
-      StoredRecords storedRecords,
-      Clock clock) {
-    this(settings, catalog, store, storedRecords, clock, table -> Optional.empty());
-  }
-
   /** {@code shapers} fit the records of the inbox and of HTTP to a declared table's columns. */
   public Ingest(
       Settings settings,

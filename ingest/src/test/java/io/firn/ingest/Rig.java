@@ -54,7 +54,14 @@ final class Rig implements AutoCloseable {
     store = new LocalObjectStore(settings.store());
     catalog = Catalogs.open(settings, store, Clock.systemUTC());
     stored = new StoredRecords(settings, new PartitionFiles(settings, store));
-    ingest = new Ingest(settings, asSeenByLoader.apply(catalog), store, stored, Clock.systemUTC());
+    ingest =
+        new Ingest(
+            settings,
+            asSeenByLoader.apply(catalog),
+            store,
+            stored,
+            Clock.systemUTC(),
+            any -> Optional.empty());
   }
 
   static String numbered(int from, int to) {

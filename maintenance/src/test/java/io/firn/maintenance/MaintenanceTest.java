@@ -86,7 +86,13 @@ class MaintenanceTest {
             .toList();
     try (Node node = new Node(data, QUICK_FLUSH);
         Ingest ingest =
-            new Ingest(node.settings, node.catalog, node.store, node.records, Clock.systemUTC())) {
+            new Ingest(
+                node.settings,
+                node.catalog,
+                node.store,
+                node.records,
+                Clock.systemUTC(),
+                any -> Optional.empty())) {
       whileMaintained(
           node,
           () -> {

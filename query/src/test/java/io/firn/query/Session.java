@@ -74,7 +74,8 @@ final class Session implements AutoCloseable {
             Optional.of(TableName.of(pipe)));
     Files.setLastModifiedTime(file, FileTime.from(Instant.EPOCH));
     try (StoredRecords records = new StoredRecords(settings, files);
-        Ingest ingest = new Ingest(settings, catalog, store, records, clock)) {
+        Ingest ingest =
+            new Ingest(settings, catalog, store, records, clock, any -> Optional.empty())) {
       ingest.load(destination, LocalFile.look(settings, file, name)).join();
     }
   }

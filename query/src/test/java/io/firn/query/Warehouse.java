@@ -17,7 +17,6 @@ import io.firn.ingest.LoadResult;
 import io.firn.ingest.Message;
 import io.firn.ingest.StagedFile;
 import io.firn.ingest.Upload;
-import io.firn.query.load.NoStages;
 import io.firn.query.sql.Statement;
 import io.firn.query.sql.StatementParser;
 import io.firn.reader.PartitionFiles;

@@ -124,7 +124,8 @@ final class FileRig implements AutoCloseable {
     LocalObjectStore store = new LocalObjectStore(settings.store());
     catalog = Catalogs.open(settings, store, Clock.systemUTC());
     stored = new StoredRecords(settings, new PartitionFiles(settings, store));
-    ingest = new Ingest(settings, catalog, store, stored, Clock.systemUTC());
+    ingest =
+        new Ingest(settings, catalog, store, stored, Clock.systemUTC(), any -> Optional.empty());
     catalog.tables().create(TABLE);
     startPipes();
     define(stageAt(S3.endpoint()));

@@ -90,7 +90,8 @@ final class KafkaRig implements AutoCloseable {
             hooked,
             hook(ObjectStore.class, store, method -> beforeStore.accept(method)),
             stored,
-            Clock.systemUTC());
+            Clock.systemUTC(),
+            any -> Optional.empty());
     table = catalog.tables().findOrCreate(TableName.of("t"));
     pipes = new KafkaPipes(settings, hooked, ingest, Clock.systemUTC());
   }

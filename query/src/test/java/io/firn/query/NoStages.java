@@ -1,10 +1,12 @@
-package io.firn.query.load;
+package io.firn.query;
 
 import io.firn.catalog.Copy;
 import io.firn.catalog.Definition;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.TableName;
+import io.firn.query.load.Loader;
+import io.firn.query.load.PipeStatus;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +14,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** The loader of a process that only answers queries. */
-public final class NoStages implements Loader {
+final class NoStages implements Loader {
   @Override
   public void check(Definition.Stage stage) {
     throw refusal();
