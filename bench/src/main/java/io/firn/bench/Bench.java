@@ -28,6 +28,7 @@ import picocli.CommandLine.ScopeType;
       FormatCommand.Csv.class,
       FreshnessCommand.class,
       DrainCommand.class,
+      ResultsCommand.class,
       AppendsCommand.class,
       ClusterCommand.class,
       HybridCommand.class,

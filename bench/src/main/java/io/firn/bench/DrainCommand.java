@@ -1,62 +1,73 @@
 package io.firn.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Sets;
 import com.google.common.io.MoreFiles;
 import io.firn.bench.data.DataSet;
 import io.firn.bench.engine.FirnProcess;
 import io.firn.bench.engine.Folders;
 import io.firn.bench.engine.Sources;
+import io.firn.bench.generate.AsAvro;
 import io.firn.bench.generate.Generator;
+import io.firn.bench.matrix.Encoding;
+import io.firn.bench.matrix.Feature;
+import io.firn.bench.matrix.Input;
+import io.firn.bench.matrix.Registry;
+import io.firn.bench.matrix.Via;
 import io.firn.bench.stream.Drain;
-import io.firn.bench.stream.GzipFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeoutException;
-import java.util.function.ToDoubleFunction;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "drain",
     showDefaultValues = true,
-    description = "Times the same records through every interface, and many small files.")
+    description = "Times every kind of load through every interface, small and large.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class DrainCommand implements Callable<Integer> {
-  private static final long SMALL_FILE_BYTES = 10 << 10;
+  /** A row's loads are timed fewer times once they have taken this long. */
+  private static final double ENOUGH_SECONDS = 10;
 
   @Mixin private Place place;
 
-  @Mixin private DataChoice choice;
+  @Parameters(
+      paramLabel = "FILE",
+      description = "NDJSON, plain or .zst, for a row of its own.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
+  private List<Path> files = List.of();
 
   @Option(
-      names = "--size",
-      paramLabel = "SIZE",
-      defaultValue = "300MB",
-      converter = Size.class,
-      description = "Of each generated data set.")
-  private long size;
-
-  @Option(
-      names = "--small-size",
-      paramLabel = "SIZE",
-      defaultValue = "1MB",
-      converter = Size.class,
-      description = "Of the small input, which is the start of each data set.")
-  private long smallSize;
+      names = "--features",
+      split = ",",
+      paramLabel = "NAME",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER,
+      description =
+          "The rows: ${COMPLETION-CANDIDATES}. By default all, or none if there are files.")
+  private Set<Feature> features = EnumSet.noneOf(Feature.class);
 
   @Option(
       names = "--via",
@@ -66,157 +77,203 @@ final class DrainCommand implements Callable<Integer> {
   private Set<Via> vias = EnumSet.complementOf(EnumSet.of(Via.INBOX));
 
   @Option(
-      names = "--small-files",
-      paramLabel = "N",
-      description = "How many files of 10 KB; 0 for none.")
-  private int smallFiles = 10_000;
+      names = "--sizes",
+      split = ",",
+      paramLabel = "SIZE",
+      defaultValue = "1MB,100MB",
+      converter = Size.class,
+      description =
+          "Of each row's records as NDJSON. A file is cut to them, or taken whole if it is smaller.")
+  private List<Long> sizes;
 
-  @Option(names = "--repetitions", paramLabel = "N", description = "Timed loads by each route.")
+  @Option(names = "--repetitions", paramLabel = "N", description = "Timed loads for each cell.")
   private int repetitions = 3;
 
   @Option(
       names = "--warm-up",
       paramLabel = "TIME",
-      defaultValue = "15s",
+      defaultValue = "10s",
       converter = Time.class,
-      description =
-          "Untimed loading on the new server. Each input is also loaded once by each route.")
+      description = "Untimed loading on a new server. Each later row gets a fifth of it.")
   private Duration warmUp;
 
-  private enum Via {
-    INBOX,
-    GZIP,
-    S3,
-    HTTP,
-    LOAD,
-    KAFKA;
+  private record Row(String name, Feature feature, List<Input> inputs) {}
 
-    @Override
-    public String toString() {
-      return name().toLowerCase(Locale.ROOT);
-    }
-  }
+  private record Generated(Generator generator, Encoding encoding) {}
 
-  /** {@code allowance} gives the CPU seconds of a run that are not held against Firn. */
-  private record Way(Drain.Route route, ToDoubleFunction<Drain.Timing> allowance) {
-    Way(Drain.Route route) {
-      this(route, timing -> 0);
-    }
-  }
-
-  private double warmedSeconds;
+  private Workspace workspace;
+  private Path sourcesFolder;
+  private Sources sources;
+  private Registry registry;
 
   @Override
   public Integer call() throws IOException, TimeoutException {
-    if (repetitions < 1 || size < 1 || smallSize < 1 || smallFiles < 0) {
-      System.err.println(
-          "bench: the sizes and the numbers of repetitions and files must be positive");
+    if (repetitions < 1 || Collections.min(sizes) < 1) {
+      System.err.println("bench: the sizes and the number of repetitions must be positive");
       return CommandLine.ExitCode.USAGE;
     }
-    Workspace workspace = new Workspace(place.work);
-    List<DataSet> dataSets = choice.prepare(workspace, place.seed, size);
-    MarkdownTable table =
-        new MarkdownTable(
-            List.of(
-                "input, interface",
-                "seconds",
-                "Firn CPU s",
-                "allowed CPU s",
-                "of the inbox's rate",
-                "with the allowance"));
-    Path sourcesFolder = workspace.newFolder();
-    Path firnFolder = workspace.newFolder();
-    try (Sources sources = new Sources(sourcesFolder);
-        FirnProcess firn = new FirnProcess(Workspace.CHECKOUT, firnFolder, Map.of())) {
-      Drain drain = new Drain(sources, firn, firnFolder);
-      for (DataSet large : dataSets) {
-        for (DataSet data : List.of(large, startOf(large, workspace.newFolder()))) {
-          String name =
-              String.format(Locale.ROOT, "%s, %.0f MB", data.name(), data.bytes() / 1048576.0);
-          System.err.println("Loading " + name);
-          Map<Via, Way> ways = new EnumMap<>(Via.class);
-          for (Via via : Sets.union(Set.of(Via.INBOX), vias)) {
-            ways.put(via, way(via, drain, data, workspace.newFolder()));
-          }
-          Folders.sync(sourcesFolder); // or the first load to sync would wait for it
-          compare(name, drain, ways, data.records(), table);
-        }
-      }
-      if (smallFiles > 0) {
-        Path records =
-            workspace
-                .generate(Generator.EVENTS, place.seed, 2L * smallFiles * SMALL_FILE_BYTES)
-                .file();
-        Drain.SmallFiles small =
-            Drain.split(records, workspace.newFolder(), smallFiles, SMALL_FILE_BYTES);
-        Map<Via, Way> ways = new EnumMap<>(Via.class);
-        ways.put(Via.INBOX, new Way(drain.inbox(small.folder())));
-        ways.put(Via.S3, new Way(drain.bucket(small.folder()), Drain.Timing::sourcesCpu));
-        Folders.sync(sourcesFolder);
-        compare("%,d files of 10 KB".formatted(smallFiles), drain, ways, small.records(), table);
+    sizes = sizes.stream().sorted().toList();
+    vias = EnumSet.copyOf(vias);
+    vias.remove(Via.INBOX);
+    workspace = new Workspace(place.work);
+    sourcesFolder = workspace.newFolder();
+    List<String> titles = new ArrayList<>(List.of("load", "seconds"));
+    vias.forEach(via -> titles.add("`" + via + "`"));
+    MarkdownTable table = new MarkdownTable(titles);
+    try (Sources started = new Sources(sourcesFolder);
+        Registry listening = new Registry(AsAvro.SCHEMA)) {
+      sources = started;
+      registry = listening;
+      List<Row> rows = rows();
+      for (boolean encrypted : List.of(false, true)) {
+        run(
+            rows.stream().filter(row -> (row.feature() == Feature.ENCRYPTED) == encrypted).toList(),
+            encrypted,
+            table);
       }
     }
     System.out.print(place.describe() + "\n" + table);
     return 0;
   }
 
-  private DataSet startOf(DataSet data, Path folder) throws IOException {
-    long records = Drain.split(data.file(), folder, 1, smallSize).records();
-    Path file = MoreFiles.listFiles(folder).get(0);
-    return new DataSet(data.name(), file, Files.size(file), records, 0, List.of());
+  private List<Row> rows() throws IOException {
+    List<Row> rows = new ArrayList<>();
+    for (DataSet data : workspace.dataSets(files, Set.of(), place.seed, 0)) {
+      rows.add(new Row(data.name(), Feature.EVENTS, inputs(data, Encoding.NDJSON)));
+    }
+    Map<Generator, DataSet> dataSets = new EnumMap<>(Generator.class);
+    Map<Generated, List<Input>> inputs = new HashMap<>();
+    for (Feature feature :
+        features.isEmpty() && files.isEmpty() ? EnumSet.allOf(Feature.class) : features) {
+      System.err.println("Preparing " + feature);
+      Generator generator = feature.generator();
+      if (!dataSets.containsKey(generator)) {
+        dataSets.put(generator, workspace.generate(generator, place.seed, Collections.max(sizes)));
+      }
+      Generated generated = new Generated(generator, feature.encoding());
+      if (!inputs.containsKey(generated)) {
+        inputs.put(generated, inputs(requireNonNull(dataSets.get(generator)), feature.encoding()));
+      }
+      rows.add(new Row(feature.toString(), feature, requireNonNull(inputs.get(generated))));
+    }
+    return rows;
   }
 
-  private static Way way(Via via, Drain drain, DataSet data, Path folder) throws IOException {
-    return switch (via) {
-      case INBOX -> new Way(drain.inbox(data.file()));
-      case GZIP -> {
-        GzipFile gzip = GzipFile.of(data.file(), folder);
-        yield new Way(drain.inbox(gzip.file()), timing -> gzip.inflatingSeconds());
+  private List<Input> inputs(DataSet whole, Encoding encoding) throws IOException {
+    List<Input> inputs = new ArrayList<>();
+    for (long size : sizes) {
+      DataSet data = whole;
+      if (size < whole.bytes() * 0.99) {
+        Path folder = workspace.newFolder();
+        long records = Drain.split(whole.file(), folder, 1, size).records();
+        Path file = MoreFiles.listFiles(folder).get(0);
+        data = new DataSet(whole.name(), file, Files.size(file), records, 0, List.of());
       }
-      case S3 -> {
-        Folders.linkOrCopy(data.file(), folder.resolve(data.format().inputName()));
-        yield new Way(drain.bucket(folder), Drain.Timing::sourcesCpu);
-      }
-      case HTTP -> new Way(drain.http(data.file()));
-      case LOAD -> new Way(drain.commandLine(data.file()));
-      case KAFKA -> new Way(drain.kafka(data, Sources.PARTITIONS), Drain.Timing::sourcesCpu);
-    };
+      inputs.add(new Input(data, encoding, workspace.newFolder(), sources, registry));
+    }
+    return inputs;
   }
 
-  /** Takes the ways in turn, and adds a row for each one's run of median time. */
-  private void compare(
-      String input, Drain drain, Map<Via, Way> ways, long records, MarkdownTable table)
+  private void run(List<Row> rows, boolean encrypted, MarkdownTable table)
       throws IOException, TimeoutException {
-    do {
-      for (Way way : ways.values()) {
-        warmedSeconds += drain.time(way.route(), records).elapsed();
-      }
-    } while (warmedSeconds < warmUp.toSeconds());
-    ListMultimap<Via, Drain.Timing> timings = ArrayListMultimap.create();
-    for (int i = 0; i < repetitions; i++) {
-      for (Map.Entry<Via, Way> way : ways.entrySet()) {
-        timings.put(way.getKey(), drain.time(way.getValue().route(), records));
+    if (rows.isEmpty()) {
+      return;
+    }
+    Path folder = workspace.newFolder();
+    try (FirnProcess firn =
+        new FirnProcess(
+            Workspace.CHECKOUT,
+            folder,
+            Map.of("stages.file_roots", workspace.folder().toString()),
+            encrypted ? Map.of("FIRN_ENCRYPTION_KEY", newKey()) : Map.of())) {
+      Drain drain = new Drain(sources, firn, folder);
+      double warmUpSeconds = warmUp.toMillis() / 1e3;
+      for (Row row : rows) {
+        warmUp(row, drain, warmUpSeconds);
+        warmUpSeconds = warmUp.toMillis() / 5e3;
+        for (Input input : row.inputs()) {
+          table.add(compare(row, input, drain));
+        }
       }
     }
-    double inbox = median(timings.get(Via.INBOX)).elapsed();
-    int cores = Runtime.getRuntime().availableProcessors();
+  }
+
+  private static String newKey() {
+    byte[] key = new byte[32];
+    new SecureRandom().nextBytes(key);
+    return Base64.getEncoder().encodeToString(key);
+  }
+
+  /** The smallest input by every interface, and then the largest by each in turn. */
+  private void warmUp(Row row, Drain drain, double seconds) throws IOException, TimeoutException {
+    Input smallest = row.inputs().get(0);
+    for (Input.Way way : ways(row, smallest, drain).values()) {
+      drain.time(way.route(), row.feature().target(), smallest.records());
+    }
+    Input largest = row.inputs().get(sizes.size() - 1);
+    Iterator<Input.Way> ways = Iterables.cycle(ways(row, largest, drain).values()).iterator();
+    for (double spent = 0; spent < seconds; ) {
+      spent += drain.time(ways.next().route(), row.feature().target(), largest.records()).elapsed();
+    }
+  }
+
+  private Map<Via, Input.Way> ways(Row row, Input input, Drain drain) throws IOException {
+    Map<Via, Input.Way> ways = new EnumMap<>(Via.class);
+    for (Via via : Via.values()) {
+      if (via == row.feature().reference() || (vias.contains(via) && row.feature().comesBy(via))) {
+        ways.put(via, input.way(via, drain));
+      }
+    }
+    Folders.sync(sourcesFolder); // or the first load to sync would wait for it
+    return ways;
+  }
+
+  /** Takes the interfaces in turn, and gives the cells for each one's run of median time. */
+  private List<String> compare(Row row, Input input, Drain drain)
+      throws IOException, TimeoutException {
+    String name = String.format(Locale.ROOT, "%s, %.0f MB", row.name(), input.bytes() / 1048576.0);
+    Map<Via, Input.Way> ways = ways(row, input, drain);
+    ListMultimap<Via, Drain.Timing> timings = ArrayListMultimap.create();
+    double spent = 0;
+    for (int i = 0; i < repetitions && spent < ENOUGH_SECONDS * repetitions / 3; i++) {
+      for (Map.Entry<Via, Input.Way> way : ways.entrySet()) {
+        Drain.Timing timing =
+            drain.time(way.getValue().route(), row.feature().target(), input.records());
+        timings.put(way.getKey(), timing);
+        spent += timing.elapsed();
+      }
+    }
+    double reference = median(timings.get(row.feature().reference())).elapsed();
+    Map<Via, String> shares = new EnumMap<>(Via.class);
     ways.forEach(
         (via, way) -> {
           Drain.Timing timing = median(timings.get(via));
           double allowed = way.allowance().applyAsDouble(timing);
-          table.add(
-              List.of(
-                  input + ", " + via,
-                  String.format(Locale.ROOT, "%.3f", timing.elapsed()),
-                  String.format(Locale.ROOT, "%.2f", timing.firnCpu()),
-                  String.format(Locale.ROOT, "%.2f", allowed),
-                  Math.round(100 * inbox / timing.elapsed()) + "%",
-                  Math.round(100 * inbox / (timing.elapsed() - allowed / cores)) + "%"));
+          System.err.printf(
+              Locale.ROOT,
+              "%s, %s: %.3f s, Firn's CPU %.2f s, allowed CPU %.2f s%n",
+              name,
+              via,
+              timing.elapsed(),
+              timing.firnCpu(),
+              allowed);
+          double held = timing.elapsed() - allowed / Runtime.getRuntime().availableProcessors();
+          shares.put(
+              via,
+              Math.round(100 * reference / held)
+                  + (allowed == 0
+                      ? "%"
+                      : "% (" + Math.round(100 * reference / timing.elapsed()) + "%)"));
         });
+    List<String> cells =
+        new ArrayList<>(List.of(name, String.format(Locale.ROOT, "%.3f", reference)));
+    vias.forEach(via -> cells.add(shares.getOrDefault(via, "-")));
+    return cells;
   }
 
+  /** Of two in the middle, the quicker: the slower may have been the first. */
   private static Drain.Timing median(List<Drain.Timing> timings) {
     timings.sort(Comparator.comparingDouble(Drain.Timing::elapsed));
-    return timings.get(timings.size() / 2);
+    return timings.get((timings.size() - 1) / 2);
   }
 }

@@ -32,6 +32,10 @@ final class Workspace {
     return file.getFileName().toString().replaceFirst("(\\.((nd)?jsonl?|xml|csv))?(\\.zst)?$", "");
   }
 
+  Path folder() {
+    return folder;
+  }
+
   Path newFolder() throws IOException {
     return Files.createTempDirectory(folder, "part-");
   }

@@ -77,7 +77,7 @@ public final class Firn implements Engine {
         return awaitRows(limit);
       }
       case HTTP -> api.postRows(table(), data.file(), limit);
-      case LOAD -> server.load(table(), data.file(), limit);
+      case LOAD -> server.load(table(), List.of(data.file()), limit);
     }
     return count();
   }

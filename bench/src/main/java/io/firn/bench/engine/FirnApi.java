@@ -51,15 +51,34 @@ public record FirnApi(String url) {
   }
 
   public void postRows(String table, Path file, Duration limit) throws IOException {
+    postRows(table, file, FileFormat.of(file).mediaType(), limit);
+  }
+
+  public void postRows(String table, Path file, String type, Duration limit) throws IOException {
     try (InputStream body = Files.newInputStream(file)) {
-      check(
-          post(
-              "/v1/tables/" + table + "/rows",
-              FileFormat.of(file).mediaType(),
-              body,
-              Files.size(file),
-              limit));
+      check(post("/v1/tables/" + table + "/rows", type, body, Files.size(file), limit));
     }
+  }
+
+  /** The body of the reply, which must be a success. */
+  public byte[] call(String method, String path, String accept, byte[] body) throws IOException {
+    HttpURLConnection connection = open(path, accept, Worker.QUERY_LIMIT);
+    connection.setRequestMethod(method);
+    if (body.length > 0) {
+      send(connection, new ByteArrayInputStream(body), body.length);
+    }
+    try (InputStream reply = reply(connection)) {
+      byte[] bytes = reply.readAllBytes();
+      if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
+        throw new IOException(path + " answered " + new String(bytes, UTF_8));
+      }
+      return bytes;
+    }
+  }
+
+  /** The same, for a reply in JSON. */
+  public JsonNode call(String method, String path, byte[] body) throws IOException {
+    return Worker.JSON.readTree(call(method, path, "application/json", body));
   }
 
   private static void check(JsonNode reply) throws IOException {
@@ -70,11 +89,24 @@ public record FirnApi(String url) {
 
   private JsonNode post(String path, String type, InputStream body, long length, Duration limit)
       throws IOException {
+    HttpURLConnection connection = open(path, "application/json", limit);
+    connection.setRequestProperty("Content-Type", type);
+    send(connection, body, length);
+    try (InputStream reply = reply(connection)) {
+      return Worker.JSON.readTree(reply);
+    }
+  }
+
+  private HttpURLConnection open(String path, String accept, Duration limit) throws IOException {
     HttpURLConnection connection =
         (HttpURLConnection) URI.create(url + path).toURL().openConnection();
-    connection.setRequestProperty("Content-Type", type);
-    connection.setRequestProperty("Accept", "application/json");
+    connection.setRequestProperty("Accept", accept);
     connection.setReadTimeout(Math.toIntExact(limit.toMillis()));
+    return connection;
+  }
+
+  private static void send(HttpURLConnection connection, InputStream body, long length)
+      throws IOException {
     connection.setDoOutput(true);
     connection.setFixedLengthStreamingMode(length);
     try (OutputStream output = connection.getOutputStream()) {
@@ -83,10 +115,11 @@ public record FirnApi(String url) {
         output.write(buffer, 0, count);
       }
     }
-    boolean succeeded = connection.getResponseCode() == HttpURLConnection.HTTP_OK;
-    try (InputStream reply =
-        succeeded ? connection.getInputStream() : connection.getErrorStream()) {
-      return Worker.JSON.readTree(reply);
-    }
+  }
+
+  private static InputStream reply(HttpURLConnection connection) throws IOException {
+    return connection.getResponseCode() == HttpURLConnection.HTTP_OK
+        ? connection.getInputStream()
+        : connection.getErrorStream();
   }
 }

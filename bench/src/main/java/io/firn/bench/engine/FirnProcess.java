@@ -59,13 +59,32 @@ public final class FirnProcess implements AutoCloseable {
   }
 
   /** Runs {@code firn load} to its end. */
-  public void load(String table, Path file, Duration limit) throws IOException, TimeoutException {
-    ProcessBuilder command =
-        new ProcessBuilder(
-            launcher, "load", "--url", api.url(), table, file.toAbsolutePath().toString());
-    try (Child client = new Child(command, Files.createDirectories(folder.resolve("client")))) {
+  public void load(String table, List<Path> files, Duration limit)
+      throws IOException, TimeoutException {
+    List<String> command = new ArrayList<>(List.of(launcher, "load", "--url", api.url(), table));
+    files.forEach(file -> command.add(file.toAbsolutePath().toString()));
+    runClient(command, limit);
+  }
+
+  /** Runs {@code firn sql} to its end, and gives what it printed. */
+  public byte[] sql(String format, String statement, Duration limit)
+      throws IOException, TimeoutException {
+    return Files.readAllBytes(
+        runClient(
+            List.of(launcher, "sql", "--url", api.url(), "--format", format, statement), limit));
+  }
+
+  /** Gives the file with its standard output. */
+  private Path runClient(List<String> command, Duration limit)
+      throws IOException, TimeoutException {
+    Path own = Files.createDirectories(folder.resolve("client"));
+    Path output = own.resolve("stdout");
+    Files.deleteIfExists(output);
+    try (Child client =
+        new Child(new ProcessBuilder(command).redirectOutput(output.toFile()), own)) {
       client.awaitSuccess(limit);
     }
+    return output;
   }
 
   public Path inbox() {
