@@ -12,6 +12,7 @@ import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.Right;
 import io.firn.core.Securable;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -65,13 +66,16 @@ public final class AccessPolicy {
     return rules
         .find(name)
         .filter(found -> !found.isDisabled())
-        .map(found -> callers.computeIfAbsent(name.name(), any -> newCaller(name)));
+        .map(
+            found ->
+                callers.computeIfAbsent(name.name(), any -> newCaller(name, found.createdAt())));
   }
 
   /** A caller of an earlier policy as this one has them. The built-in ones stay as they are. */
   public Caller renewed(Caller earlier) {
     return earlier.roles().contains(Grantee.PUBLIC.name())
         ? caller(earlier.name())
+            .filter(now -> now.user().equals(earlier.user()))
             .orElseThrow(
                 () ->
                     new FirnException(
@@ -79,7 +83,7 @@ public final class AccessPolicy {
         : earlier;
   }
 
-  private Caller newCaller(Grantee user) {
+  private Caller newCaller(Grantee user, Instant createdAt) {
     Set<Grantee> grantees = rules.standsFor(user);
     Map<Securable, Set<Right>> rights = new HashMap<>();
     for (Grant grant : rules.grants()) {
@@ -89,6 +93,8 @@ public final class AccessPolicy {
       }
     }
     return new Caller(
-        user.name(), grantees.stream().filter(Grantee::isRole).map(Grantee::name).toList(), rights);
+        new Caller.User(user.name(), createdAt),
+        grantees.stream().filter(Grantee::isRole).map(Grantee::name).toList(),
+        rights);
   }
 }

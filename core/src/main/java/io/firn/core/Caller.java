@@ -1,5 +1,6 @@
 package io.firn.core;
 
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,10 +14,12 @@ public final class Caller {
   public static final String ADMIN_NAME = "ADMIN";
 
   /** The server itself, and everybody on a server without access control. */
-  public static final Caller ADMIN =
-      new Caller(ADMIN_NAME, List.of(ADMIN_NAME), Map.of(Securable.ACCOUNT, Set.of(Right.ADMIN)));
+  public static final Caller ADMIN = unrestricted(ADMIN_NAME);
 
-  private final String name;
+  /** A user who is dropped and created again is another one, who inherits nothing. */
+  public record User(String name, Instant createdAt) {}
+
+  private final User user;
   private final List<String> roles;
   private final Map<Securable, Set<Right>> rights = new HashMap<>();
 
@@ -25,8 +28,8 @@ public final class Caller {
 
   private final boolean admin;
 
-  public Caller(String name, List<String> roles, Map<Securable, Set<Right>> granted) {
-    this.name = name;
+  public Caller(User user, List<String> roles, Map<Securable, Set<Right>> granted) {
+    this.user = user;
     this.roles = List.copyOf(roles);
     granted.forEach(
         (on, given) -> {
@@ -36,8 +39,20 @@ public final class Caller {
     admin = rights.getOrDefault(Securable.ACCOUNT, Set.of()).contains(Right.ADMIN);
   }
 
+  /** One with every right, for whom the catalog need have no user. */
+  public static Caller unrestricted(String name) {
+    return new Caller(
+        new User(name, Instant.EPOCH),
+        List.of(ADMIN_NAME),
+        Map.of(Securable.ACCOUNT, Set.of(Right.ADMIN)));
+  }
+
+  public User user() {
+    return user;
+  }
+
   public String name() {
-    return name;
+    return user.name();
   }
 
   public List<String> roles() {
@@ -50,8 +65,13 @@ public final class Caller {
   }
 
   /** Whether they may see and cancel what that user runs. */
-  public boolean actsFor(String user) {
-    return admin || name.equals(user);
+  public boolean actsFor(User other) {
+    return admin || user.equals(other);
+  }
+
+  /** Whether they may see the tokens and grants of the user who has this name now. */
+  public boolean actsFor(String name) {
+    return admin || name().equals(name);
   }
 
   public boolean may(Right right, TableName table) {
@@ -93,7 +113,7 @@ public final class Caller {
       throw new FirnException(
           ErrorCode.FORBIDDEN,
           "User %s lacks %s on %s; check the name, or ask an admin for a GRANT"
-              .formatted(name, right, on));
+              .formatted(name(), right, on));
     }
   }
 
@@ -103,6 +123,6 @@ public final class Caller {
 
   @Override
   public String toString() {
-    return name;
+    return name();
   }
 }

@@ -53,7 +53,7 @@ public final class QueryRun {
    */
   public void writeTo(ResultEncoding format, OutputStream out) {
     QueryLog.Entry entry =
-        services.log().begin(sql, services.caller().name(), handle, this::cancel);
+        services.log().begin(sql, services.caller().user(), handle, this::cancel);
     try {
       run(format, out, entry);
     } catch (RuntimeException | Error e) {

@@ -90,14 +90,15 @@ record TableListing(Catalog catalog, Caller caller) {
   private void row(
       Table table, Snapshot.Totals totals, @Nullable Instant droppedAt, RowSource.Sink sink) {
     TableName name = table.name();
+    boolean readable = caller.may(Right.READ, name);
     Clustering.State clustering = catalog.clustering().of(table);
     sink.row(
         name.table(),
         name.database(),
         name.schema(),
-        totals.rows(),
-        totals.storedBytes(),
-        totals.partitions(),
+        readable ? totals.rows() : null,
+        readable ? totals.storedBytes() : null,
+        readable ? totals.partitions() : null,
         table.createdAt(),
         catalog.tables().comments(table).own().orElse(null),
         Retention.days(catalog.timeTravel().retention(table)),

@@ -102,7 +102,8 @@ class AccessTest extends GuardedServerTest {
         .isEqualTo("[[sales,bad]]");
     assertThat(rows(analyst, "SHOW TABLES")).contains("sales");
     String sender = user("sender", "WRITE ON sales");
-    assertThat(rows(sender, "SHOW TABLES")).contains("sales");
+    assertThat(rows(sender, "SHOW TABLES")).startsWith("[[sales,firn,public,null,null,null,");
+    assertThat(rows(analyst, "SHOW TABLES LIKE 'sales'")).doesNotContain("public,null");
     assertThat(rows(sender, "SELECT * FROM system.rejects")).isEqualTo("[]");
   }
 
@@ -326,6 +327,23 @@ class AccessTest extends GuardedServerTest {
     assertThat(send(ADMIN, "POST", "/v1/queries/" + id + "/cancel", "").statusCode())
         .isEqualTo(200);
     assertThat(submit(owner, "", "SELECT * FROM sales").body()).contains("003001");
+  }
+
+  @Test
+  void aNewUserOfAnOldNameInheritsNoStatement() {
+    String sql = "SELECT 'of the first'";
+    String path =
+        "/api/v2/statements/"
+            + Api.json(submit(user("twice"), "?requestId=r", sql)).get("statementHandle").asText();
+    String second = user("twice");
+    assertThat(rows(second, "SELECT query_text FROM system.queries")).doesNotContain("first");
+    assertThat(send(second, "GET", path, "").body()).contains("000709");
+    assertThat(path)
+        .doesNotContain(
+            Api.json(submit(second, "?requestId=r&retry=true", sql))
+                .get("statementHandle")
+                .asText());
+    assertThat(send(ADMIN, "GET", path, "").body()).contains("of the first");
   }
 
   @Test

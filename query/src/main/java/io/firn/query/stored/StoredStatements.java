@@ -89,7 +89,7 @@ public final class StoredStatements implements AutoCloseable {
 
   /** Empty if there never was one, or its result is gone, or it is another user's. */
   public Optional<StoredStatement> find(String handle, Caller caller) {
-    return shelf.find(handle).filter(found -> caller.actsFor(found.caller().name()));
+    return shelf.find(handle).filter(found -> caller.actsFor(found.caller().user()));
   }
 
   private void run(StoredStatement whole, Submission submission) {

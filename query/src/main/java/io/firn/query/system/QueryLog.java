@@ -56,13 +56,13 @@ public final class QueryLog {
   /** One statement, shown as RUNNING until it is told otherwise. */
   public final class Entry {
     private final long id;
-    private final String user;
+    private final Caller.User user;
     private final String text;
     private final Instant startedAt;
     private final long startNanos = System.nanoTime();
     private volatile @Nullable Outcome outcome;
 
-    private Entry(long id, String user, String text, Instant startedAt) {
+    private Entry(long id, Caller.User user, String text, Instant startedAt) {
       this.user = user;
       this.id = id;
       this.text = text;
@@ -109,7 +109,7 @@ public final class QueryLog {
           shown.stats().bytesScanned(),
           shown.errorCode(),
           shown.errorMessage(),
-          user);
+          user.name());
     }
   }
 
@@ -126,14 +126,10 @@ public final class QueryLog {
   }
 
   /** Keeps the start of the statement, without its secrets. */
-  public Entry begin(String sql, String user, Optional<String> handle, Runnable cancel) {
+  public Entry begin(String sql, Caller.User user, Optional<String> handle, Runnable cancel) {
     Entry entry = add(user, redacted(StringUtils.abbreviate(sql, MAX_TEXT_LENGTH)));
     live.put(entry.id, new Live(entry, handle, cancel));
     return entry;
-  }
-
-  public Entry begin(String sql) {
-    return begin(sql, Caller.ADMIN_NAME, Optional.empty(), () -> {});
   }
 
   /** Statements with placeholders come again and again, and some take less time than redaction. */
@@ -141,7 +137,7 @@ public final class QueryLog {
     return sql.indexOf('?') < 0 ? Redaction.of(sql) : repeated.get(sql, Redaction::of);
   }
 
-  private synchronized Entry add(String user, String text) {
+  private synchronized Entry add(Caller.User user, String text) {
     Entry entry =
         new Entry(++lastId, user, StringUtils.abbreviate(text, MAX_TEXT_LENGTH), clock.instant());
     if (POLL.matcher(text).lookingAt()) {
@@ -165,7 +161,7 @@ public final class QueryLog {
     return live.values().stream()
         .map(Live::entry)
         .filter(entry -> caller.actsFor(entry.user))
-        .map(entry -> new Running(entry.id, entry.user, entry.text, entry.startedAt))
+        .map(entry -> new Running(entry.id, entry.user.name(), entry.text, entry.startedAt))
         .toList();
   }
 

@@ -14,16 +14,12 @@ import io.firn.config.Settings;
 import io.firn.core.Caller;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
-import io.firn.core.Right;
 import io.firn.core.Secret;
-import io.firn.core.Securable;
 import java.security.SecureRandom;
 import java.security.interfaces.RSAPublicKey;
 import java.time.Clock;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Tells from a token who is calling, without asking the catalog. Anything else is UNAUTHORIZED. */
@@ -173,10 +169,7 @@ public final class Authenticator {
 
   private Caller caller(AccessPolicy policy, String user) {
     if (!isEnforced()) {
-      return new Caller(
-          Grantee.user(user).name(),
-          Caller.ADMIN.roles(),
-          Map.of(Securable.ACCOUNT, Set.of(Right.ADMIN)));
+      return Caller.unrestricted(Grantee.user(user).name());
     }
     return policy
         .caller(user)

@@ -35,7 +35,8 @@ record StatementRoutes(StoredStatements statements, ShortBodies bodies, Duration
                   requestId.map(
                       id ->
                           Hashing.sha256()
-                              .hashString(String.join("\0", caller.name(), id, body), UTF_8)
+                              .hashString(
+                                  String.join("\0", caller.user().toString(), id, body), UTF_8)
                               .toString());
               StoredStatement statement =
                   statements.submit(
