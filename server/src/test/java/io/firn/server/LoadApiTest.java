@@ -74,6 +74,17 @@ class LoadApiTest extends SharedServerTest {
   }
 
   @Test
+  void aFailedFirstLoadLeavesItsRejectsAndNoColumnAndARefusedOneLeavesNothing() {
+    api.send("POST", "/v1/tables/first_failed/rows?ON_ERROR=SKIP_FILE", "{\"id\":1}\noops\n");
+    assertThat(api.rows("DESCRIBE first_failed")).isEqualTo("[]");
+    assertThat(api.rows("SELECT record FROM system.rejects WHERE table_name = 'first_failed'"))
+        .contains("oops");
+
+    api.send("POST", "/v1/tables/first_refused/rows?colour=red", "{}");
+    assertThat(api.query("DESCRIBE first_refused").body()).contains("UNKNOWN_TABLE");
+  }
+
+  @Test
   void theUrlGivesTheTableAndTheOptions() {
     api.send(
         "POST",
