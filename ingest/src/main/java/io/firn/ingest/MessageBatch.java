@@ -115,10 +115,7 @@ final class MessageBatch implements ShapingReader.Results, AutoCloseable {
   }
 
   private void addReject(MessageMetadata message, Reject reject) {
-    String error =
-        "%s (topic %s, partition %d, offset %d)"
-            .formatted(reject.error(), message.topic(), message.partition(), message.offset());
-    tally.addReject(new Reject(reject.line(), reject.column(), error, reject.record()), false);
+    tally.addReject(MessagePlace.addedTo(reject, message), false);
   }
 
   /** Makes the rows durable, which need not wait for earlier batches either. */

@@ -7,7 +7,6 @@ import io.firn.catalog.Load;
 import io.firn.catalog.Progress;
 import io.firn.catalog.RejectSet;
 import io.firn.core.Format;
-import io.firn.core.MessageMetadata;
 import io.firn.core.Reject;
 import io.firn.core.Replayable;
 import io.firn.core.RowOrigin;
@@ -33,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns rejects into rows, and marks them as replayed in the same commit. */
 final class Replay implements ShapingReader.Results {
-  private static final Pattern KAFKA_PLACE =
-      Pattern.compile("\\(topic ([\\w.-]+), partition (\\d+), offset (\\d+)\\)$");
   private static final Pattern ESCAPED_BYTE = Pattern.compile("\\\\x([89A-F][0-9A-F])");
 
   private final Services services;
@@ -77,7 +74,7 @@ final class Replay implements ShapingReader.Results {
       ShapingReader reader = new ShapingReader(recipe, origin, this);
       for (Replayable reject : rejects) {
         byte[] text = bytes(reject);
-        reader.nextIs(fromKafka ? message(reject.error()) : null);
+        reader.nextIs(fromKafka ? MessagePlace.in(reject.error()) : null);
         shaping.add(reject);
         Reject again = scanner.scan(text, 0, text.length, reader, reject.line());
         if (again != null) {
@@ -111,20 +108,6 @@ final class Replay implements ShapingReader.Results {
     } catch (IOException notInThatEncodingEither) {
       return bytes.toByteArray();
     }
-  }
-
-  private static @Nullable MessageMetadata message(String error) {
-    Matcher place = KAFKA_PLACE.matcher(error);
-    return place.find()
-        ? new MessageMetadata(
-            place.group(1),
-            Integer.parseInt(place.group(2)),
-            Long.parseLong(place.group(3)),
-            -1,
-            false,
-            null,
-            null)
-        : null;
   }
 
   @Override
