@@ -118,8 +118,11 @@ class OptimisationPropertyTest {
     Outcome actual = outcome(trial, () -> warehouse.query(trial.sql(), parameters));
     assertThat(expected.pruned()).as("the reference skips nothing").isFalse();
     // Arithmetic fails only in rows that are read, and a join may stop before a bad value.
+    // Where one row overflows and another does not convert, either may be met first.
     boolean missedOverflow =
-        expected.overflowed() && (actual.pruned() || actual.failure().isPresent());
+        (expected.overflowed() && (actual.pruned() || actual.failure().isPresent()))
+            || (actual.overflowed()
+                && expected.failure().equals(Optional.of(ErrorCode.CONVERSION_FAILED)));
     boolean excused =
         !expected.failure().equals(actual.failure()) && (missedOverflow || trial.mayDropBadRows());
     if (!excused) {
