@@ -10,6 +10,9 @@ import java.util.Optional;
 
 /** Chooses a {@link JsonLayout} from the options and the first bytes of an input. */
 final class LayoutDetector {
+  private static final String AWS_EVENTS = "Records";
+  private static final String GEO_FEATURES = "features";
+
   private LayoutDetector() {}
 
   /**
@@ -42,7 +45,7 @@ final class LayoutDetector {
   /** Searching is much quicker than parsing, which counts where the input is one record. */
   private static boolean mayNameEnvelope(byte[] head) {
     String text = new String(head, ISO_8859_1);
-    return text.contains("Records") || text.contains("features") || text.contains("\\u00");
+    return text.contains(AWS_EVENTS) || text.contains(GEO_FEATURES) || text.contains("\\u00");
   }
 
   /** Comment lines and a Markdown fence are rejects, which say nothing of what follows them. */
@@ -101,9 +104,9 @@ final class LayoutDetector {
       boolean isFirstKey = true;
       for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
         boolean isArray = parser.nextToken() == JsonToken.START_ARRAY;
-        if (isArray && (key.equals("Records") || key.equals("features"))) {
+        if (isArray && (key.equals(AWS_EVENTS) || key.equals(GEO_FEATURES))) {
           boolean recognised =
-              key.equals("features")
+              key.equals(GEO_FEATURES)
                   ? isCollection || firstElementHas(parser, "geometry")
                   : isFirstKey && isAwsEvents(parser);
           return recognised ? Optional.of(new JsonLayout.Envelope(key, false)) : Optional.empty();
