@@ -1,6 +1,7 @@
 package io.firn.query;
 
 import io.firn.query.QueryService.Services;
+import io.firn.query.exec.Answer;
 import io.firn.query.plan.Bound;
 import io.firn.query.sql.Expr;
 import io.firn.query.sql.Identifier;

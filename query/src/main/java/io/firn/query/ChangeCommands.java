@@ -13,6 +13,7 @@ import io.firn.query.change.Counts;
 import io.firn.query.change.HybridStore;
 import io.firn.query.change.PartitionStore;
 import io.firn.query.change.RowStore;
+import io.firn.query.exec.Answer;
 import io.firn.query.exec.JsonRows;
 import io.firn.query.exec.ResultColumn;
 import io.firn.query.plan.QueryPlan;

@@ -4,6 +4,7 @@ import io.firn.catalog.Table;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.query.QueryService.Services;
+import io.firn.query.exec.Answer;
 import io.firn.query.load.Loader;
 import io.firn.query.sql.Checkup;
 import java.util.function.BooleanSupplier;

@@ -1,7 +1,7 @@
 package io.firn.query;
 
-import static io.firn.query.Answer.text;
-import static io.firn.query.Answer.time;
+import static io.firn.query.exec.Answer.text;
+import static io.firn.query.exec.Answer.time;
 
 import io.firn.catalog.Container;
 import io.firn.catalog.Containers;
@@ -10,6 +10,8 @@ import io.firn.core.FirnException;
 import io.firn.core.Namespace;
 import io.firn.core.TableName;
 import io.firn.query.QueryService.Services;
+import io.firn.query.access.GrantKeeper;
+import io.firn.query.exec.Answer;
 import io.firn.query.sql.Listing;
 import io.firn.query.sql.SqlError;
 import io.firn.query.sql.Statement;

@@ -8,6 +8,8 @@ import io.firn.core.FirnException;
 import io.firn.core.TableName;
 import io.firn.query.QueryService.Services;
 import io.firn.query.bind.Suggestions;
+import io.firn.query.exec.Answer;
+import io.firn.query.show.DefinitionListings;
 import io.firn.query.sql.DefinitionKind;
 import io.firn.query.sql.DefinitionOptions;
 import io.firn.query.sql.SqlError;

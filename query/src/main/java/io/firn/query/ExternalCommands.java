@@ -1,8 +1,8 @@
 package io.firn.query;
 
-import static io.firn.query.Answer.flag;
-import static io.firn.query.Answer.text;
-import static io.firn.query.Answer.time;
+import static io.firn.query.exec.Answer.flag;
+import static io.firn.query.exec.Answer.text;
+import static io.firn.query.exec.Answer.time;
 
 import com.google.common.collect.Maps;
 import io.firn.catalog.ExternalTable;
@@ -14,6 +14,7 @@ import io.firn.core.Securable;
 import io.firn.core.TableName;
 import io.firn.query.bind.ExternalColumns;
 import io.firn.query.bind.Suggestions;
+import io.firn.query.exec.Answer;
 import io.firn.query.load.Inspector;
 import io.firn.query.plan.ExternalSnapshot;
 import io.firn.query.plan.TableScan;

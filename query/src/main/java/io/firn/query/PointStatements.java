@@ -20,6 +20,7 @@ import io.firn.query.change.HybridStore;
 import io.firn.query.change.KeyMatch;
 import io.firn.query.change.PointChange;
 import io.firn.query.change.ShownColumns;
+import io.firn.query.exec.Answer;
 import io.firn.query.plan.Bound.Constant;
 import io.firn.query.sql.Change;
 import io.firn.query.sql.From;

@@ -7,6 +7,9 @@ import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.Namespace;
 import io.firn.query.QueryService.Services;
+import io.firn.query.access.AccessCommands;
+import io.firn.query.access.GrantKeeper;
+import io.firn.query.exec.Answer;
 import io.firn.query.exec.Execution;
 import io.firn.query.exec.Executor;
 import io.firn.query.exec.ResultEncoding;
@@ -139,7 +142,9 @@ public final class QueryRun {
 
   private Answer answer(Statement statement, Planner planner) {
     if (statement instanceof Statement.OnAccess onAccess) {
-      return new AccessCommands(services).run(onAccess.statement());
+      return new AccessCommands(
+              services.settings(), services.catalog(), services.clock(), services.caller())
+          .run(onAccess.statement());
     }
     if (statement instanceof Statement.Idle idle) {
       return Answer.status(idle.status());

@@ -13,6 +13,7 @@ import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.TableName;
 import io.firn.query.bind.Moments;
+import io.firn.query.exec.Answer;
 import io.firn.query.sql.Properties;
 import io.firn.query.sql.Recall;
 import io.firn.query.sql.SqlError;

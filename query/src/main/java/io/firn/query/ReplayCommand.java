@@ -1,7 +1,7 @@
 package io.firn.query;
 
-import static io.firn.query.Answer.integer;
-import static io.firn.query.Answer.text;
+import static io.firn.query.exec.Answer.integer;
+import static io.firn.query.exec.Answer.text;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -11,6 +11,7 @@ import io.firn.catalog.Table;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.Replayable;
+import io.firn.query.exec.Answer;
 import io.firn.query.exec.ResultColumn;
 import io.firn.query.load.Recoverer;
 import io.firn.query.sql.Checkup;

@@ -9,6 +9,7 @@ import io.firn.core.ErrorCode;
 import io.firn.core.Namespace;
 import io.firn.query.QueryService.Services;
 import io.firn.query.change.ExpiryRules;
+import io.firn.query.exec.Answer;
 import io.firn.query.exec.Executor;
 import io.firn.query.sql.Change;
 import io.firn.query.sql.Query;

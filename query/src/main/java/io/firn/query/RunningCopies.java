@@ -3,6 +3,7 @@ package io.firn.query;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.query.exec.Answer;
 import java.time.Duration;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;

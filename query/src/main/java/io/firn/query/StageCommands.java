@@ -1,14 +1,15 @@
 package io.firn.query;
 
-import static io.firn.query.Answer.integer;
-import static io.firn.query.Answer.text;
-import static io.firn.query.Answer.time;
+import static io.firn.query.exec.Answer.integer;
+import static io.firn.query.exec.Answer.text;
+import static io.firn.query.exec.Answer.time;
 
 import io.firn.catalog.Copy;
 import io.firn.catalog.Definition;
 import io.firn.core.Reject;
 import io.firn.core.TableName;
 import io.firn.query.QueryService.Services;
+import io.firn.query.exec.Answer;
 import io.firn.query.exec.ResultColumn;
 import io.firn.query.exec.RowSource;
 import io.firn.query.load.Loader;

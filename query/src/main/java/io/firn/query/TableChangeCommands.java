@@ -15,6 +15,7 @@ import io.firn.query.change.ColumnRewrite;
 import io.firn.query.change.ExpiryRules;
 import io.firn.query.change.NewRows;
 import io.firn.query.change.Template;
+import io.firn.query.exec.Answer;
 import io.firn.query.load.Loader;
 import io.firn.query.sql.Query;
 import io.firn.query.sql.SqlError;

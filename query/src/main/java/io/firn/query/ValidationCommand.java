@@ -1,7 +1,7 @@
 package io.firn.query;
 
-import static io.firn.query.Answer.integer;
-import static io.firn.query.Answer.text;
+import static io.firn.query.exec.Answer.integer;
+import static io.firn.query.exec.Answer.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.firn.catalog.Copy;
@@ -12,6 +12,7 @@ import io.firn.core.FixedColumn;
 import io.firn.core.RecordVisitor;
 import io.firn.core.Reject;
 import io.firn.core.RowShaper;
+import io.firn.query.exec.Answer;
 import io.firn.query.exec.ResultColumn;
 import io.firn.query.exec.ResultType;
 import io.firn.query.load.Inspector;

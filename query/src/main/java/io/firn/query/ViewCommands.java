@@ -1,8 +1,8 @@
 package io.firn.query;
 
-import static io.firn.query.Answer.flag;
-import static io.firn.query.Answer.text;
-import static io.firn.query.Answer.time;
+import static io.firn.query.exec.Answer.flag;
+import static io.firn.query.exec.Answer.text;
+import static io.firn.query.exec.Answer.time;
 
 import io.firn.catalog.Comments;
 import io.firn.catalog.Table;
@@ -14,6 +14,7 @@ import io.firn.core.FirnException;
 import io.firn.core.TableName;
 import io.firn.query.bind.Suggestions;
 import io.firn.query.bind.ViewBinder;
+import io.firn.query.exec.Answer;
 import io.firn.query.sql.Identifier;
 import io.firn.query.sql.Listing;
 import io.firn.query.sql.NamePattern;

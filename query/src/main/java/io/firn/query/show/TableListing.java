@@ -1,4 +1,4 @@
-package io.firn.query;
+package io.firn.query.show;
 
 import static io.firn.query.exec.ResultType.BIGINT;
 import static io.firn.query.exec.ResultType.DOUBLE;
@@ -14,6 +14,7 @@ import io.firn.core.Caller;
 import io.firn.core.Right;
 import io.firn.core.Securable;
 import io.firn.core.TableName;
+import io.firn.query.exec.Answer;
 import io.firn.query.exec.ResultColumn;
 import io.firn.query.exec.RowSource;
 import io.firn.query.sql.Retention;
@@ -28,7 +29,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** SHOW TABLES, with HISTORY also those that UNDROP can bring back. */
-record TableListing(Catalog catalog, Caller caller) {
+public record TableListing(Catalog catalog, Caller caller) {
   private static final List<ResultColumn> COLUMNS =
       List.of(
           new ResultColumn("name", VARCHAR),
@@ -44,7 +45,7 @@ record TableListing(Catalog catalog, Caller caller) {
           new ResultColumn("cluster_by", VARCHAR),
           new ResultColumn("automatic_clustering", VARCHAR));
 
-  Answer show(Statement.ShowTables show) {
+  public Answer show(Statement.ShowTables show) {
     Map<Long, TimeTravel.Dropped> dropped = new LinkedHashMap<>();
     List<Table> all = new ArrayList<>(new Inventory(catalog, caller).tables());
     if (show.history()) {

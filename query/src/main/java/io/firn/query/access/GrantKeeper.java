@@ -1,4 +1,4 @@
-package io.firn.query;
+package io.firn.query.access;
 
 import io.firn.catalog.Access;
 import io.firn.catalog.AccessRules.Grant;
@@ -7,6 +7,7 @@ import io.firn.catalog.Container;
 import io.firn.core.FirnException;
 import io.firn.core.Securable;
 import io.firn.core.TableName;
+import io.firn.query.exec.Answer;
 import io.firn.query.sql.External;
 import io.firn.query.sql.GrantParser;
 import io.firn.query.sql.Recall;
@@ -21,10 +22,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps the grants in step with statements that make, drop or rename objects. */
-record GrantKeeper(Access access) {
+public record GrantKeeper(Access access) {
   private static final Logger LOG = LoggerFactory.getLogger(GrantKeeper.class);
 
-  Answer around(String sql, Statement statement, Supplier<Answer> work) {
+  public Answer around(String sql, Statement statement, Supplier<Answer> work) {
     if (statement instanceof Statement.Changes
         || statement instanceof Statement.Lists
         || access.policy().rules().grants().stream()
@@ -87,7 +88,7 @@ record GrantKeeper(Access access) {
   }
 
   /** For a database or schema that is dropped. */
-  void forget(Container place) {
+  public void forget(Container place) {
     List<String> path = place.securable().folded().path();
     Predicate<Grant> inside =
         grant ->

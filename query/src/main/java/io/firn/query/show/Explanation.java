@@ -1,9 +1,10 @@
-package io.firn.query;
+package io.firn.query.show;
 
 import static io.firn.query.exec.ResultType.BIGINT;
 import static io.firn.query.exec.ResultType.VARCHAR;
 
 import io.firn.core.KeyPath;
+import io.firn.query.exec.Answer;
 import io.firn.query.exec.ResultColumn;
 import io.firn.query.plan.Probe;
 import io.firn.query.plan.ScanReport;
@@ -12,10 +13,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** The answer to EXPLAIN: a row for each use of a table. */
-final class Explanation {
+public final class Explanation {
   private Explanation() {}
 
-  static Answer of(List<ScanReport> reports) {
+  public static Answer of(List<ScanReport> reports) {
     return new Answer(
         List.of(
             new ResultColumn("table_name", VARCHAR),

@@ -1,4 +1,4 @@
-package io.firn.query;
+package io.firn.query.show;
 
 import io.firn.core.Bounds;
 import io.firn.core.ColumnZone;

@@ -1,9 +1,10 @@
-package io.firn.query;
+package io.firn.query.access;
 
-import static io.firn.query.Answer.flag;
-import static io.firn.query.Answer.text;
-import static io.firn.query.Answer.time;
+import static io.firn.query.exec.Answer.flag;
+import static io.firn.query.exec.Answer.text;
+import static io.firn.query.exec.Answer.time;
 
+import io.firn.catalog.Access;
 import io.firn.catalog.AccessPolicy;
 import io.firn.catalog.AccessRules.Grant;
 import io.firn.catalog.AccessRules.Grantee;
@@ -12,12 +13,13 @@ import io.firn.catalog.AccessRules.Target;
 import io.firn.catalog.AccessRules.Token;
 import io.firn.core.Caller;
 import io.firn.core.Securable;
-import io.firn.query.QueryService.Services;
+import io.firn.query.exec.Answer;
 import io.firn.query.exec.ResultColumn;
 import io.firn.query.exec.RowSource;
 import io.firn.query.sql.AccessStatement;
 import io.firn.query.sql.NamePattern;
 import io.firn.query.sql.Option;
+import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,7 +28,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
 /** SHOW USERS, ROLES, TOKENS and GRANTS. */
-record AccessListings(Services services, AccessPolicy policy) {
+record AccessListings(Access access, AccessPolicy policy, Clock clock, Caller caller) {
   private static final List<ResultColumn> GRANTS =
       List.of(
           text("privilege"),
@@ -43,7 +45,7 @@ record AccessListings(Services services, AccessPolicy policy) {
       return tokens(tokens.user().map(this::existing));
     }
     if (show instanceof AccessStatement.ShowGrantsOn on) {
-      Target target = AccessCommands.target(services, on.on());
+      Target target = GrantChanges.target(access, on.on());
       return new Answer(GRANTS, sink -> rights(grant -> grant.on().equals(target), sink));
     }
     if (show instanceof AccessStatement.ShowGrantsOf of) {
@@ -54,7 +56,7 @@ record AccessListings(Services services, AccessPolicy policy) {
         ((AccessStatement.ShowGrantsTo) show)
             .grantee()
             .map(this::existing)
-            .orElse(Grantee.user(services.caller().name()));
+            .orElse(Grantee.user(caller.name()));
     Set<Grantee> all = policy.rules().standsFor(grantee);
     return new Answer(
         GRANTS,
@@ -65,7 +67,7 @@ record AccessListings(Services services, AccessPolicy policy) {
   }
 
   private Grantee existing(Grantee name) {
-    AccessCommands.require(policy.rules(), name);
+    Principals.require(policy.rules(), name);
     return name;
   }
 
@@ -99,7 +101,7 @@ record AccessListings(Services services, AccessPolicy policy) {
 
   /** Others than admins see themselves and their own roles. */
   private void each(boolean roles, String like, BiConsumer<String, Principal> action) {
-    Caller caller = services.caller();
+
     policy
         .rules()
         .principals()
@@ -185,7 +187,7 @@ record AccessListings(Services services, AccessPolicy policy) {
   }
 
   private String status(Principal user, Token token) {
-    if (token.hasExpired(services.clock())) {
+    if (token.hasExpired(clock)) {
       return "EXPIRED";
     }
     return user.isDisabled() ? "DISABLED" : "ACTIVE";

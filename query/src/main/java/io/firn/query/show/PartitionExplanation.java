@@ -1,12 +1,13 @@
-package io.firn.query;
+package io.firn.query.show;
 
-import static io.firn.query.Answer.integer;
-import static io.firn.query.Answer.text;
+import static io.firn.query.exec.Answer.integer;
+import static io.firn.query.exec.Answer.text;
 
 import io.firn.catalog.Partition;
 import io.firn.core.ErrorCode;
 import io.firn.core.KeyPath;
 import io.firn.core.TableSchema;
+import io.firn.query.exec.Answer;
 import io.firn.query.exec.ResultColumn;
 import io.firn.query.exec.RowSource;
 import io.firn.query.plan.ScanFates;
@@ -21,7 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The answer to EXPLAIN PARTITIONS: a row for each partition in each use of a table. */
-final class PartitionExplanation {
+public final class PartitionExplanation {
   private static final List<ResultColumn> COLUMNS =
       List.of(
           integer("scan"),
@@ -39,7 +40,7 @@ final class PartitionExplanation {
   private PartitionExplanation() {}
 
   /** With no path {@code along}, each scan is shown along one that it tests. */
-  static Answer of(List<ScanFates> scans, List<Identifier> along) {
+  public static Answer of(List<ScanFates> scans, List<Identifier> along) {
     List<Optional<KeyPath>> named =
         scans.stream().map(scan -> find(scan.snapshot().schema(), along)).toList();
     if (!along.isEmpty() && named.stream().allMatch(Optional::isEmpty)) {

@@ -1,8 +1,8 @@
-package io.firn.query;
+package io.firn.query.show;
 
-import static io.firn.query.Answer.flag;
-import static io.firn.query.Answer.integer;
-import static io.firn.query.Answer.text;
+import static io.firn.query.exec.Answer.flag;
+import static io.firn.query.exec.Answer.integer;
+import static io.firn.query.exec.Answer.text;
 
 import com.google.common.collect.Lists;
 import io.firn.catalog.Snapshot;
@@ -11,6 +11,7 @@ import io.firn.core.DeclaredColumn;
 import io.firn.core.Field;
 import io.firn.core.KeyPath;
 import io.firn.core.TableSchema;
+import io.firn.query.exec.Answer;
 import io.firn.query.exec.ResultColumn;
 import io.firn.query.exec.ResultType;
 import io.firn.query.exec.RowSource;
@@ -25,7 +26,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** The answer to DESCRIBE TABLE. */
-final class TableDescription {
+public final class TableDescription {
   private static final List<ResultColumn> COLUMNS =
       List.of(
           text("name"),
@@ -46,7 +47,7 @@ final class TableDescription {
     pins = new PinReport(snapshot);
   }
 
-  static Answer of(SystemTable table) {
+  public static Answer of(SystemTable table) {
     return new Answer(
         COLUMNS,
         sink ->
@@ -55,7 +56,7 @@ final class TableDescription {
                 .forEach(column -> sink.row(column.name(), column.typeName(), null, null, null)));
   }
 
-  static Answer of(Snapshot snapshot) {
+  public static Answer of(Snapshot snapshot) {
     TableDescription description = new TableDescription(snapshot);
     boolean inferred = description.declaration.columns().isEmpty();
     List<ResultColumn> columns = new ArrayList<>(COLUMNS);

@@ -1,12 +1,13 @@
-package io.firn.query;
+package io.firn.query.show;
 
-import static io.firn.query.Answer.flag;
-import static io.firn.query.Answer.text;
-import static io.firn.query.Answer.time;
+import static io.firn.query.exec.Answer.flag;
+import static io.firn.query.exec.Answer.text;
+import static io.firn.query.exec.Answer.time;
 
 import io.firn.catalog.Definition;
 import io.firn.catalog.Definitions;
 import io.firn.core.TableName;
+import io.firn.query.exec.Answer;
 import io.firn.query.exec.ResultColumn;
 import io.firn.query.exec.RowSource;
 import io.firn.query.sql.DefinitionKind;
@@ -24,20 +25,20 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** SHOW and DESCRIBE for stages, file formats and pipes. Of a secret, only the name is shown. */
-final class DefinitionListings {
+public final class DefinitionListings {
   private final Inventory inventory;
 
-  DefinitionListings(Inventory inventory) {
+  public DefinitionListings(Inventory inventory) {
     this.inventory = inventory;
   }
 
-  Answer show(DefinitionKind kind, Listing listing) {
+  public Answer show(DefinitionKind kind, Listing listing) {
     return rows(
         kind,
         listing.objects(inventory.definitions(kind.type()), stored -> stored.definition().name()));
   }
 
-  Answer describe(Definitions.Stored<?> stored) {
+  public Answer describe(Definitions.Stored<?> stored) {
     if (stored.definition() instanceof Definition.Pipe) {
       return rows(DefinitionKind.PIPE, List.of(stored));
     }
