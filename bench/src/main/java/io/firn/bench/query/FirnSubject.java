@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.bench.data.DataSet;
 import io.firn.bench.engine.FirnProcess;
+import io.firn.bench.point.PlainClient;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -18,10 +21,12 @@ final class FirnSubject implements Subject {
   private static final int PATIENCE = 3;
 
   private final FirnProcess server;
+  private final PlainClient client;
   private final DataSet data;
 
   FirnSubject(Path checkout, Path folder, DataSet data) throws IOException {
     this.server = new FirnProcess(checkout, folder, Map.of("maintenance.auto_cluster", "false"));
+    this.client = new PlainClient(URI.create(server.api().url()).getPort());
     this.data = data;
   }
 
@@ -71,9 +76,7 @@ final class FirnSubject implements Subject {
 
   @Override
   public List<List<String>> rows(String sql, Duration limit) throws IOException {
-    return server
-        .api()
-        .rows(sql)
+    return PlainClient.rows(client.send(sql, List.of()))
         .valueStream()
         .map(row -> row.valueStream().map(FirnSubject::text).toList())
         .toList();
@@ -90,6 +93,10 @@ final class FirnSubject implements Subject {
 
   @Override
   public void close() {
-    server.close();
+    try (server) {
+      client.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }
