@@ -38,9 +38,9 @@ final class PooledConnection implements AutoCloseable {
     return Optional.ofNullable(kept.remove(new Key(plan.sql(), plan.outputs())));
   }
 
-  /** One that reads files is closed instead, as it would hold them open. */
+  /** One that reads files holds none of them open, and looks at them anew for each run. */
   void keep(Plan plan, Prepared prepared) throws SQLException {
-    if (plan.sql().length() > LONGEST_KEPT_SQL || plan.sql().contains("read_parquet(")) {
+    if (plan.sql().length() > LONGEST_KEPT_SQL) {
       prepared.statement().close();
       return;
     }

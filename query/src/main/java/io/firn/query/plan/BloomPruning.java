@@ -18,6 +18,7 @@ import io.firn.reader.PartitionFiles;
 import io.firn.reader.PartitionFiles.Columns;
 import io.firn.storage.TableStore;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -61,6 +62,15 @@ final class BloomPruning {
           return Maps.toMap(
               Set.<StoredFile>copyOf(missing), file -> found.getOrDefault(file.id(), Map.of()));
         });
+  }
+
+  /** Whether the oldest or the middle partition has a filter for the operand. */
+  static boolean mayAsk(TableScan scan, List<Partition> partitions, Bound operand) {
+    Set<Integer> fieldIds = scan.fieldIds(Operands.parts(operand, Leaf.class).stream());
+    return places(scan, List.of(partitions.get(0), partitions.get(partitions.size() / 2)))
+        .values()
+        .stream()
+        .anyMatch(filters -> !Collections.disjoint(filters.keySet(), fieldIds));
   }
 
   static List<Partition> apply(

@@ -2,6 +2,7 @@ package io.firn.query.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.firn.catalog.Partition;
 import io.firn.query.exec.Preparation.Statements;
 import io.firn.query.plan.Bound.Call;
@@ -42,7 +43,10 @@ final class Lookahead {
   /** The small side of a join scans at most one row for so many of the other side's. */
   private static final int SIZE_RATIO = 2;
 
-  /** With fewer partitions than this to save, only a side of so few rows is worth the time. */
+  /**
+   * With fewer partitions than this, or nothing to tell them apart, only a side of so few rows is
+   * worth the time.
+   */
   private static final int MANY_PARTITIONS = 8;
 
   private static final int FEW_ROWS = 10_000;
@@ -117,22 +121,25 @@ final class Lookahead {
 
   private static long largestSmallSide(ScanPlan scan, Bound operand) {
     long rows = scan.candidateRows() / SIZE_RATIO;
-    return scan.candidates().size() >= MANY_PARTITIONS
-        ? rows
-        : Math.min(rows, endsOverlap(scan.candidates(), operand) ? VERY_FEW_ROWS : FEW_ROWS);
+    List<Partition> partitions = scan.candidates();
+    List<TableScan> tables =
+        Operands.relations(operand).stream().map(TableScan.class::cast).toList();
+    boolean overlap = tables.stream().allMatch(table -> allOverlap(table, partitions, operand));
+    if (partitions.size() < MANY_PARTITIONS) {
+      return Math.min(rows, overlap ? VERY_FEW_ROWS : FEW_ROWS);
+    }
+    return overlap
+            && tables.stream().noneMatch(table -> BloomPruning.mayAsk(table, partitions, operand))
+        ? Math.min(rows, FEW_ROWS)
+        : rows;
   }
 
-  private static boolean endsOverlap(List<Partition> partitions, Bound operand) {
-    return Operands.relations(operand).stream()
-        .map(TableScan.class::cast)
+  private static boolean allOverlap(TableScan table, List<Partition> partitions, Bound operand) {
+    Range first = new Ranges(table, partitions.get(0).zones()).of(operand);
+    return Lists.reverse(partitions).stream()
         .allMatch(
-            table ->
-                new Ranges(table, partitions.get(0).zones())
-                    .of(operand)
-                    .mayCompare(
-                        Comparison.EQUAL,
-                        new Ranges(table, partitions.get(partitions.size() - 1).zones())
-                            .of(operand)));
+            other ->
+                first.mayCompare(Comparison.EQUAL, new Ranges(table, other.zones()).of(operand)));
   }
 
   /** Nothing is run for a test that could prove nothing with it. */
