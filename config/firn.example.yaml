@@ -83,6 +83,8 @@ query:
   max_queued: 256
   # Disk that running queries may use when their memory is full. auto: half of what is free at start.
   spill_bytes: auto
+  # Disk for uncompressed copies of columns that are scanned again and again. 0B makes none.
+  copy_bytes: 2GB
   # Disk for the results of the SQL API. Past it, the oldest are dropped.
   result_bytes: 2GB
   # How long the SQL API keeps a result.

@@ -113,6 +113,7 @@ public record Settings(
       int maxConcurrent,
       int maxQueued,
       OptionalLong spillBytes,
+      long copyBytes,
       long resultBytes,
       Duration resultRetention,
       boolean useTypedColumns) {}

@@ -74,6 +74,7 @@ public final class SettingsLoader {
             layers.isAuto("query.spill_bytes")
                 ? OptionalLong.empty()
                 : OptionalLong.of(layers.size("query.spill_bytes", "0B", "1024TB")),
+            layers.size("query.copy_bytes", "0B", "1024TB"),
             layers.size("query.result_bytes", "1KB", "1024TB"),
             layers.duration("query.result_retention", "1ms", "30d"),
             layers.flag("query.use_typed_columns")),

@@ -8,33 +8,40 @@ import com.github.benmanes.caffeine.cache.Expiry;
 import com.github.benmanes.caffeine.cache.Scheduler;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.primitives.Ints;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.reader.pick.Selection;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.Set;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Inline partitions and narrow copies as files. A pinned file neither expires nor is evicted. */
-final class InlineCache {
-  private static final Logger LOG = LoggerFactory.getLogger(InlineCache.class);
-
-  /** Inline partitions are soon merged, and nothing then asks for their files again. */
-  private static final Duration UNUSED_LIFETIME = Duration.ofSeconds(30);
+/** Local files made from partitions. A pinned file neither expires nor is evicted. */
+final class FileCache {
+  private static final Logger LOG = LoggerFactory.getLogger(FileCache.class);
 
   private static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
 
   /** What the smallest file counts as, which bounds the number of files too. */
   private static final int MIN_WEIGHT = 16 << 10;
 
-  /** With no field ids, the whole partition. */
-  record Key(long partitionId, Set<Integer> fieldIds) {}
+  /** With no selection, the whole partition. */
+  record Key(long partitionId, Optional<Selection> selection) {}
+
+  /** A file that stays until it is released, which must be done once. */
+  record Held(Path path, long bytes, Runnable release) {}
+
+  interface Content {
+    void writeTo(OutputStream file) throws IOException;
+  }
 
   private record CachedFile(Path path, int bytes, int pins) {
     CachedFile withPins(int change) {
@@ -45,7 +52,7 @@ final class InlineCache {
   private final Path folder;
   private final Cache<Key, CachedFile> files;
 
-  InlineCache(Path folder, long maxBytes) {
+  FileCache(Path folder, long maxBytes, Duration unusedLifetime) {
     this.folder = folder.toAbsolutePath().normalize();
     this.files =
         Caffeine.newBuilder()
@@ -56,7 +63,7 @@ final class InlineCache {
                 (id, file) -> file.pins() > 0 ? 0 : Math.max(MIN_WEIGHT, file.bytes()))
             .expireAfter(
                 Expiry.<Key, CachedFile>writing(
-                    (id, file) -> file.pins() > 0 ? FOREVER : UNUSED_LIFETIME))
+                    (id, file) -> file.pins() > 0 ? FOREVER : unusedLifetime))
             .evictionListener((id, file, cause) -> delete(requireNonNull(file).path()))
             .build();
     try {
@@ -69,19 +76,29 @@ final class InlineCache {
     }
   }
 
-  Path pin(Key key, Supplier<byte[]> content) {
-    return requireNonNull(
+  Held pin(Key key, Content content) {
+    return held(
+        key,
+        requireNonNull(
             files
                 .asMap()
                 .compute(
                     key,
                     (id, file) ->
-                        file == null ? write(id.partitionId(), content.get()) : file.withPins(1)))
-        .path();
+                        file == null ? write(id.partitionId(), content) : file.withPins(1))));
   }
 
-  void release(Key key) {
-    files.asMap().computeIfPresent(key, (id, file) -> file.withPins(-1));
+  Optional<Held> pinIfPresent(Key key) {
+    return changePins(key, 1).map(file -> held(key, file));
+  }
+
+  private Held held(Key key, CachedFile file) {
+    return new Held(file.path(), file.bytes(), () -> changePins(key, -1));
+  }
+
+  private Optional<CachedFile> changePins(Key key, int change) {
+    return Optional.ofNullable(
+        files.asMap().computeIfPresent(key, (id, file) -> file.withPins(change)));
   }
 
   void forgetUnused() {
@@ -101,15 +118,18 @@ final class InlineCache {
   }
 
   /** No name is used twice, so nothing that a reader remembers about a name can be stale. */
-  private CachedFile write(long id, byte[] content) {
+  private CachedFile write(long id, Content content) {
     Path path = folder.resolve(id + "-" + UUID.randomUUID() + ".parquet");
     try {
-      Files.write(path, content, StandardOpenOption.CREATE_NEW);
+      try (OutputStream file =
+          new BufferedOutputStream(Files.newOutputStream(path, StandardOpenOption.CREATE_NEW))) {
+        content.writeTo(file);
+      }
+      return new CachedFile(path, Ints.saturatedCast(Files.size(path)), 1);
     } catch (IOException e) {
       delete(path);
       throw failure(e);
     }
-    return new CachedFile(path, content.length, 1);
   }
 
   private static void delete(Path path) {

@@ -3,14 +3,12 @@ package io.firn.reader;
 import io.firn.catalog.Partition;
 import io.firn.catalog.Snapshot;
 import io.firn.config.Settings;
-import io.firn.core.FirnException;
 import io.firn.core.FixedColumn;
-import io.firn.reader.pick.NarrowCopy;
+import io.firn.reader.pick.Selection;
 import io.firn.storage.TableStore;
 import io.firn.storage.TableStore.Need;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -18,8 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Gives any partition a local file, whether it is in the object store or inside the catalog. */
 public final class PartitionFiles {
@@ -28,10 +24,8 @@ public final class PartitionFiles {
   /** A wave takes one part in this many of the cache, so that several scans can run at once. */
   private static final int WAVE_SHARE = 4;
 
-  private static final int WIDE_COLUMNS = 128;
-  private static final long COPIED_BYTES_PER_COLUMN = 4 << 10;
-  private static final int MOST_COPIES = 1000;
-  private static final Logger LOG = LoggerFactory.getLogger(PartitionFiles.class);
+  /** Inline partitions are soon merged, and nothing then asks for their files again. */
+  private static final Duration INLINE_LIFETIME = Duration.ofSeconds(30);
 
   /** Files that stay in place until this is closed, provided that the snapshot is still open. */
   public interface Pinned extends AutoCloseable {
@@ -46,21 +40,26 @@ public final class PartitionFiles {
   public record Columns(List<Partition> partitions, Set<Integer> fieldIds) {}
 
   private final TableStore store;
-  private final InlineCache cache;
+  private final FileCache inline;
+  private final ScanCopies copies;
 
-  /** Empties the cache of inline partitions, so the data folder must already be locked. */
+  /**
+   * Empties the caches of files made from partitions, so the data folder must already be locked.
+   */
   public PartitionFiles(Settings settings, TableStore store) {
     this(settings, store, CACHED_BYTES);
   }
 
   PartitionFiles(Settings settings, TableStore store, long cachedBytes) {
     this.store = store;
-    this.cache = new InlineCache(settings.cache().resolve("inline"), cachedBytes);
+    this.inline = new FileCache(settings.cache().resolve("inline"), cachedBytes, INLINE_LIFETIME);
+    this.copies = new ScanCopies(settings);
   }
 
-  /** Removes the copies of inline partitions that nothing is reading. */
+  /** Removes the copies of partitions that nothing is reading. */
   public void forgetUnused() {
-    cache.forgetUnused();
+    inline.forgetUnused();
+    copies.forgetUnused();
   }
 
   /** Whether stored partitions have to be fetched. */
@@ -94,35 +93,19 @@ public final class PartitionFiles {
   }
 
   /**
-   * As {@link #locate(Snapshot, List)}, for partitions with the zones of these columns. To open a
-   * file takes the executor time for each column that it has, so where that is longer than copying
-   * the wanted ones, it gets a copy.
+   * As {@link #locate(Snapshot, List)}, for partitions with the zones of these columns, which are
+   * already fetched. Some files may be copies that are quicker to scan, and only those have the
+   * {@code mapped} column in its new form.
    */
-  public Pinned locate(Snapshot snapshot, Columns wanted) {
-    List<Partition> partitions = wanted.partitions();
-    Pins pins = new Pins(() -> {}).addAll(snapshot, partitions);
-    int columns = snapshot.schema().fields().size();
-    if (!areRemote() && columns >= WIDE_COLUMNS && partitions.size() <= MOST_COPIES) {
-      long room = CACHED_BYTES / WAVE_SHARE;
-      for (int i = 0; i < partitions.size(); i++) {
-        long bytes = bytes(partitions.get(i), wanted.fieldIds());
-        if (partitions.get(i).typed()
-            && bytes > 0
-            && bytes <= Math.min(room, columns * COPIED_BYTES_PER_COLUMN)) {
-          pins.narrow(i, partitions.get(i), wanted.fieldIds());
-          room -= bytes;
-        }
-      }
-    }
+  public Pinned locate(Snapshot snapshot, Columns wanted, Optional<Selection.Mapped> mapped) {
+    Pins pins = new Pins(() -> {}).addAll(snapshot, wanted.partitions());
+    pins.releases.addAll(
+        copies.substitute(
+            pins.paths,
+            wanted.partitions(),
+            new Selection(wanted.fieldIds(), mapped),
+            snapshot.schema().fields().size()));
     return pins;
-  }
-
-  private static byte[] narrowCopy(Path file, Set<Integer> fieldIds) {
-    try {
-      return NarrowCopy.of(file, fieldIds);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   /** Makes all the columns readable at once; empty if the cache has no room for that just now. */
@@ -167,7 +150,7 @@ public final class PartitionFiles {
   }
 
   /** About what the columns take in the cache: the whole file if its zones were not asked for. */
-  private static long bytes(Partition partition, Set<Integer> fieldIds) {
+  static long bytes(Partition partition, Set<Integer> fieldIds) {
     if (partition.objectKey().isEmpty()) {
       return 0;
     }
@@ -193,11 +176,10 @@ public final class PartitionFiles {
 
   private final class Pins implements Pinned {
     private final List<Path> paths = new ArrayList<>();
-    private final List<InlineCache.Key> copies = new ArrayList<>();
-    private final Runnable releaseStored;
+    private final List<Runnable> releases = new ArrayList<>();
 
     Pins(Runnable releaseStored) {
-      this.releaseStored = releaseStored;
+      releases.add(releaseStored);
     }
 
     Pins addAll(Snapshot snapshot, List<Partition> partitions) {
@@ -214,20 +196,12 @@ public final class PartitionFiles {
       if (partition.objectKey().isPresent()) {
         paths.add(store.localPath(partition.objectKey().get()));
       } else {
-        InlineCache.Key key = new InlineCache.Key(partition.id(), Set.of());
-        paths.add(cache.pin(key, () -> snapshot.inlineBytes(partition)));
-        copies.add(key);
-      }
-    }
-
-    /** Puts a copy of some columns in the place of a file, unless that cannot be made. */
-    void narrow(int index, Partition partition, Set<Integer> fieldIds) {
-      InlineCache.Key key = new InlineCache.Key(partition.id(), fieldIds);
-      try {
-        paths.set(index, cache.pin(key, () -> narrowCopy(paths.get(index), fieldIds)));
-        copies.add(key);
-      } catch (UncheckedIOException | FirnException e) {
-        LOG.debug("The whole file of partition {} is read", partition.id(), e);
+        FileCache.Held file =
+            inline.pin(
+                new FileCache.Key(partition.id(), Optional.empty()),
+                output -> output.write(snapshot.inlineBytes(partition)));
+        paths.add(file.path());
+        releases.add(file.release());
       }
     }
 
@@ -238,9 +212,8 @@ public final class PartitionFiles {
 
     @Override
     public synchronized void close() {
-      releaseStored.run();
-      copies.forEach(cache::release);
-      copies.clear();
+      releases.forEach(Runnable::run);
+      releases.clear();
     }
   }
 }

@@ -35,7 +35,7 @@ class WideTableTest {
             .as(sql)
             .isEqualTo(Reply.of(fullScan, sql, List.of()).rows());
       }
-      try (Stream<Path> copies = Files.list(data.resolve("cache/inline"))) {
+      try (Stream<Path> copies = Files.list(data.resolve("cache/scans"))) {
         assertThat(copies).isNotEmpty();
       }
       warehouse.query("DELETE FROM t WHERE mod(id, 1000) = 5");

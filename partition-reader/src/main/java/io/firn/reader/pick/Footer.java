@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
@@ -31,16 +30,13 @@ record Footer(List<Group> groups) {
   /**
    * One column of one row group.
    *
-   * @param dictionaryLength of the page at the offset, if there is a dictionary
    * @param count of the rows that are not NULL
    * @param min a limit of the values in Parquet's plain encoding, if one is known
    */
   @SuppressWarnings("ArrayRecordComponent") // never changed, and never compared
   record Chunk(
       SchemaElement element,
-      List<Encoding> encodings,
       long offset,
-      long dictionaryLength,
       long length,
       long uncompressedLength,
       long count,
@@ -84,15 +80,9 @@ record Footer(List<Group> groups) {
     Statistics statistics = column.statistics;
     // A filter's header is shorter than one of its blocks.
     int bloomBytes = column.bloom_filter_length;
-    long offset =
-        column.isSetDictionary_page_offset()
-            ? column.dictionary_page_offset
-            : column.data_page_offset;
     return new Chunk(
         element,
-        List.copyOf(column.encodings),
-        offset,
-        column.data_page_offset - offset,
+        start(column),
         column.total_compressed_size,
         column.total_uncompressed_size,
         column.num_values - statistics.null_count,
@@ -103,6 +93,12 @@ record Footer(List<Group> groups) {
             : new BloomFilter(
                 column.bloom_filter_offset + bloomBytes % BloomFilter.BLOCK_BYTES,
                 bloomBytes / BloomFilter.BLOCK_BYTES));
+  }
+
+  static long start(ColumnMetaData column) {
+    return column.isSetDictionary_page_offset()
+        ? column.dictionary_page_offset
+        : column.data_page_offset;
   }
 
   int heapBytes() {

@@ -2,99 +2,129 @@ package io.firn.reader.pick;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.firn.core.FixedColumn;
-import java.io.ByteArrayOutputStream;
+import com.google.common.io.CountingOutputStream;
+import com.google.common.primitives.Ints;
+import io.firn.typeinfer.parquet.PartitionPages;
+import io.firn.typeinfer.parquet.PartitionPages.Page;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
-import org.apache.parquet.format.Type;
-import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
 
-/** A Parquet file with some columns of a micropartition, whose pages are copied as they are. */
+/** A Parquet file with some columns of a micropartition, whose pages are not compressed. */
 public final class NarrowCopy {
   private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
 
   private NarrowCopy() {}
 
-  /** It has the load id as well, so that it never has no column. */
-  public static byte[] of(Path partition, Set<Integer> fieldIds) throws IOException {
-    Set<Integer> wanted = new TreeSet<>(fieldIds);
-    wanted.add(FixedColumn.LOAD_ID.fieldId());
-    ByteArrayOutputStream copy = new ByteArrayOutputStream();
-    copy.writeBytes(MAGIC);
-    List<SchemaElement> schema = new ArrayList<>();
-    List<RowGroup> groups = new ArrayList<>();
+  /** About how large the copy would be. */
+  public static long bytes(Path partition, Set<Integer> fieldIds) throws IOException {
     try (OpenPartition file = new OpenPartition(partition)) {
-      for (Footer.Group group : file.footer().groups()) {
-        List<Footer.Chunk> chunks =
-            wanted.stream().flatMap(id -> Stream.ofNullable(group.chunks().get(id))).toList();
-        int start = copy.size();
-        List<ColumnChunk> columns = new ArrayList<>();
-        for (Footer.Chunk chunk : chunks) {
-          columns.add(new ColumnChunk(0).setMeta_data(describe(chunk, group.rows(), copy.size())));
-          copy.writeBytes(file.read(chunk.offset(), Math.toIntExact(chunk.length())));
-        }
-        groups.add(new RowGroup(columns, copy.size() - start, group.rows()));
-        if (schema.isEmpty()) {
-          schema.add(new SchemaElement("firn").setNum_children(chunks.size()));
-          chunks.forEach(chunk -> schema.add(chunk.element()));
-        }
-      }
+      return file.footer().groups().stream()
+          .flatMap(
+              group -> fieldIds.stream().flatMap(id -> Stream.ofNullable(group.chunks().get(id))))
+          .mapToLong(Footer.Chunk::uncompressedLength)
+          .sum();
     }
-    int footerStart = copy.size();
-    FileMetaData footer =
-        new FileMetaData(1, schema, groups.stream().mapToLong(RowGroup::getNum_rows).sum(), groups);
-    footer.setColumn_orders(
-        Collections.nCopies(schema.size() - 1, ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
-    Util.writeFileMetaData(footer, copy);
-    copy.writeBytes(
-        ByteBuffer.allocate(Integer.BYTES)
-            .order(ByteOrder.LITTLE_ENDIAN)
-            .putInt(copy.size() - footerStart)
-            .array());
-    copy.writeBytes(MAGIC);
-    return copy.toByteArray();
   }
 
-  private static ColumnMetaData describe(Footer.Chunk chunk, int rows, long offset) {
-    boolean exact = chunk.type() != Type.BYTE_ARRAY;
-    Statistics statistics = new Statistics().setNull_count(rows - chunk.count());
-    if (chunk.min() != null) {
-      statistics
-          .setMin_value(chunk.min())
-          .setMax_value(chunk.max())
-          .setIs_min_value_exact(exact)
-          .setIs_max_value_exact(exact);
+  /** The partition must have at least one of the columns. */
+  public static void write(Path partition, Selection selection, OutputStream output)
+      throws IOException {
+    CountingOutputStream copy = new CountingOutputStream(output);
+    copy.write(MAGIC);
+    try (OpenPartition file = new OpenPartition(partition)) {
+      FileMetaData footer = file.metadata();
+      narrow(footer, selection.fieldIds());
+      List<SchemaElement> schema = footer.schema.subList(1, footer.schema.size());
+      for (RowGroup group : footer.row_groups) {
+        long start = copy.getCount();
+        for (int i = 0; i < schema.size(); i++) {
+          unpack(
+              file,
+              group.columns.get(i).meta_data,
+              selection.mappingOf(schema.get(i).field_id).map(MappedPages::new),
+              copy);
+        }
+        long length = copy.getCount() - start;
+        group.setFile_offset(start).setTotal_byte_size(length).setTotal_compressed_size(length);
+      }
+      selection
+          .mapped()
+          .ifPresent(
+              mapped ->
+                  schema.stream()
+                      .filter(column -> column.field_id == mapped.fieldId())
+                      .forEach(column -> column.setField_id(mapped.newFieldId())));
+      long footerStart = copy.getCount();
+      Util.writeFileMetaData(footer, copy);
+      copy.write(
+          Ints.toByteArray(Integer.reverseBytes(Math.toIntExact(copy.getCount() - footerStart))));
+      copy.write(MAGIC);
+    } catch (RuntimeException e) {
+      throw new IOException(partition + " is damaged", e);
     }
-    ColumnMetaData column =
-        new ColumnMetaData(
-            chunk.type(),
-            chunk.encodings(),
-            List.of(chunk.element().name),
-            CompressionCodec.ZSTD,
-            rows,
-            chunk.uncompressedLength(),
-            chunk.length(),
-            offset + chunk.dictionaryLength());
-    if (chunk.dictionaryLength() > 0) {
-      column.setDictionary_page_offset(offset);
+  }
+
+  private static void narrow(FileMetaData footer, Set<Integer> fieldIds) {
+    List<SchemaElement> all = footer.schema.subList(1, footer.schema.size());
+    int[] kept =
+        IntStream.range(0, all.size())
+            .filter(i -> fieldIds.contains(all.get(i).field_id))
+            .toArray();
+    List<SchemaElement> schema = new ArrayList<>(at(kept, all));
+    schema.add(0, footer.schema.get(0).setNum_children(kept.length));
+    footer.setSchema(schema).setColumn_orders(at(kept, footer.column_orders));
+    footer.row_groups.forEach(group -> group.setColumns(at(kept, group.columns)));
+  }
+
+  private static <T> List<T> at(int[] indexes, List<T> list) {
+    return IntStream.of(indexes).mapToObj(list::get).toList();
+  }
+
+  private static void unpack(
+      OpenPartition file,
+      ColumnMetaData column,
+      Optional<MappedPages> mapping,
+      CountingOutputStream copy)
+      throws IOException {
+    long start = copy.getCount();
+    List<Page> pages =
+        PartitionPages.ofChunk(file::read, Footer.start(column), column.total_compressed_size);
+    column.setData_page_offset(start);
+    for (Page page : pages) {
+      PageHeader header = page.header();
+      byte[] body =
+          mapping.isPresent() ? mapping.get().map(header, file.body(page)) : file.body(page);
+      header.setCompressed_page_size(body.length).setUncompressed_page_size(body.length).unsetCrc();
+      Util.writePageHeader(header, copy);
+      copy.write(body);
+      if (header.isSetDictionary_page_header()) {
+        column.setDictionary_page_offset(start).setData_page_offset(copy.getCount());
+      }
     }
-    return column.setStatistics(statistics);
+    long length = copy.getCount() - start;
+    column
+        .setCodec(CompressionCodec.UNCOMPRESSED)
+        .setTotal_compressed_size(length)
+        .setTotal_uncompressed_size(length);
+    column.unsetBloom_filter_offset();
+    column.unsetBloom_filter_length();
+    if (mapping.isPresent()) {
+      column.setStatistics(new Statistics().setNull_count(column.statistics.null_count));
+    }
   }
 }

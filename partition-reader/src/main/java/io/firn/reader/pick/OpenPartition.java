@@ -16,6 +16,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.PageHeader;
 import org.jspecify.annotations.Nullable;
 
@@ -62,11 +63,12 @@ final class OpenPartition implements AutoCloseable {
   }
 
   Footer footer() throws IOException {
-    return cached(
-        Kind.FOOTER,
-        0,
-        () -> Footer.of(PartitionPages.footer(this::read, attributes.size())),
-        Footer::heapBytes);
+    return cached(Kind.FOOTER, 0, () -> Footer.of(metadata()), Footer::heapBytes);
+  }
+
+  /** The footer as it is stored, for the caller to keep. */
+  FileMetaData metadata() throws IOException {
+    return PartitionPages.footer(this::read, attributes.size());
   }
 
   List<Page> pages(Footer.Chunk chunk) throws IOException {
@@ -78,15 +80,18 @@ final class OpenPartition implements AutoCloseable {
   }
 
   DecodedPage values(Footer.Chunk chunk, Page page) throws IOException {
-    return cached(Kind.VALUES, page.offset(), () -> decode(chunk, page), DecodedPage::heapBytes);
+    return cached(
+        Kind.VALUES,
+        page.offset(),
+        () -> new DecodedPage(page.header(), body(page), chunk.type()),
+        DecodedPage::heapBytes);
   }
 
-  private DecodedPage decode(Footer.Chunk chunk, Page page) throws IOException {
+  byte[] body(Page page) throws IOException {
     PageHeader header = page.header();
     byte[] stored =
         PartitionPages.body(this::read, page.offset(), header.compressed_page_size, header.crc);
-    return new DecodedPage(
-        header, Zstd.decompress(stored, checked(header.uncompressed_page_size)), chunk.type());
+    return Zstd.decompress(stored, checked(header.uncompressed_page_size));
   }
 
   @SuppressWarnings("unchecked") // each kind has one type

@@ -12,7 +12,6 @@ import io.firn.query.plan.Bound.Kind;
 import io.firn.query.sql.Fragments;
 import io.firn.query.sql.SqlError;
 import io.firn.query.value.Flattener;
-import io.firn.query.value.Literals;
 import io.firn.query.value.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -153,8 +152,8 @@ final class VariantFunctions {
   static String elements(String array) {
     Flattener.Request request =
         new Flattener.Request("", false, Flattener.Mode.ARRAY, List.of(Flattener.Field.VALUE));
-    return "coalesce(string_split(firn_flatten(%s, %s), chr(%s)), [])"
-        .formatted(array, Literals.text(request.encode()), (int) Flattener.ROW_SEPARATOR);
+    return "coalesce(string_split(%s, chr(%s)), [])"
+        .formatted(request.sql(array), (int) Flattener.ROW_SEPARATOR);
   }
 
   /** Looking for SQL NULL gives true if there is a null, and otherwise NULL. */

@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The rows of an input, each repeated for the elements of a value. It is written as an unnest in a
@@ -119,21 +121,20 @@ public final class Flatten extends Relation {
             .filter(this::comesFromJava)
             .toList();
     List<Field> fields = written.isEmpty() && wanted.isEmpty() ? List.of(Field.INDEX) : written;
+    Flattener.Request request =
+        new Flattener.Request(options.path(), options.recursive(), options.mode(), fields, wanted);
     String input = writer.newName();
     String sequence = writer.newName();
     String row = writer.newName();
-    String inputs = writer.expression(value) + " AS " + input;
+    Optional<Bound> byScan = flattenedByScan(request, columns.keySet());
+    String inputs = writer.expression(byScan.orElse(value)) + " AS " + input;
     if (columns.containsKey(column(Field.SEQ))) {
       inputs += ", row_number() OVER () AS " + sequence;
     }
-    Flattener.Request request =
-        new Flattener.Request(options.path(), options.recursive(), options.mode(), fields, wanted);
     String rows =
-        "string_split(firn_flatten(%s, %s), chr(%s))"
+        "string_split(%s, chr(%s))"
             .formatted(
-                input,
-                writer.expression(Constant.of(request.encode())),
-                (int) Flattener.ROW_SEPARATOR);
+                byScan.isPresent() ? input : request.sql(input), (int) Flattener.ROW_SEPARATOR);
     String list =
         writer.selectList(
             columns,
@@ -162,7 +163,7 @@ public final class Flatten extends Relation {
             row,
             inputs,
             left.sql(writer, leftFilter),
-            skipsNulls() ? " WHERE " + input + " IS NOT NULL" : "");
+            byScan.isEmpty() && skipsNulls() ? " WHERE " + input + " IS NOT NULL" : "");
   }
 
   /**
@@ -173,6 +174,27 @@ public final class Flatten extends Relation {
         && value instanceof Bound.Read read
         && read.schema().field(read.probe().path(), ValueType.ARRAY).isPresent()
         && read.schema().field(read.probe().path(), ValueType.OBJECT).isEmpty();
+  }
+
+  /**
+   * The rows of a path of the table to the left, where nothing needs the value itself, nor the rows
+   * that have none. The scan may find them already worked out in a copy of a file.
+   */
+  private Optional<Bound> flattenedByScan(Flattener.Request request, Set<Leaf> columns) {
+    return value instanceof Bound.Read read
+            && left instanceof TableScan scan
+            && read.route().equals(List.of(scan))
+            && !(scan.snapshot() instanceof ExternalSnapshot)
+            && read.probe().form() == Probe.Form.VALUE
+            && read.type() == SqlType.VARIANT
+            && read.probe().pin().isEmpty()
+            && !options.recursive()
+            && !options.outer()
+            && Stream.of(Field.SEQ, Field.PATH, Field.THIS)
+                .map(this::column)
+                .noneMatch(columns::contains)
+        ? Optional.of(read.with(read.probe().flattened(request), Bound.Stage.CONVERTED))
+        : Optional.empty();
   }
 
   private boolean comesFromJava(Field field) {

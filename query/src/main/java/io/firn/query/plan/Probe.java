@@ -10,6 +10,7 @@ import io.firn.core.TableSchema;
 import io.firn.core.Trait;
 import io.firn.core.ValueType;
 import io.firn.query.value.CastSql;
+import io.firn.query.value.Flattener;
 import io.firn.query.value.PinFunction;
 import io.firn.query.value.SqlType;
 import io.firn.query.value.Target;
@@ -23,9 +24,17 @@ import java.util.stream.Stream;
  * @param root what the path starts from
  * @param target the type of a VALUE, or of the value whose WITNESS this is
  * @param pin for a pinned column, which is always a VALUE of its own type
+ * @param flattening makes a VARIANT into the text of the rows that FLATTEN gives for it; the scan
+ *     may then leave out a row for which it gives none
  */
 public record Probe(
-    Root root, KeyPath path, Blanks blanks, Form form, Target target, Optional<Pin> pin) {
+    Root root,
+    KeyPath path,
+    Blanks blanks,
+    Form form,
+    Target target,
+    Optional<Pin> pin,
+    Optional<Flattener.Request> flattening) {
   /** The whole stored record. */
   public static final Probe RECORD = whole(Root.RECORD);
 
@@ -65,7 +74,7 @@ public record Probe(
   }
 
   private Probe(Root root, KeyPath path, Blanks blanks, Form form, Target target) {
-    this(root, path, blanks, form, target, Optional.empty());
+    this(root, path, blanks, form, target, Optional.empty(), Optional.empty());
   }
 
   private static Probe whole(Root root) {
@@ -83,7 +92,7 @@ public record Probe(
     Blanks shownBlanks =
         shown.type().isTextual() ? Blanks.JSON_NULL : Blanks.JSON_NULL_AND_EMPTY_STRING;
     Optional<Pin> converting = schema.pin(otherPath).filter(each -> !each.type().isVariant());
-    return new Probe(root, otherPath, shownBlanks, Form.VALUE, shown, converting);
+    return new Probe(root, otherPath, shownBlanks, Form.VALUE, shown, converting, Optional.empty());
   }
 
   /** The path from the table. */
@@ -108,6 +117,11 @@ public record Probe(
     return new Probe(root, path, blanks, form, otherTarget);
   }
 
+  /** Only a scan of a stored table can give this. */
+  Probe flattened(Flattener.Request request) {
+    return new Probe(root, path, blanks, form, target, pin, Optional.of(request));
+  }
+
   public SqlType type() {
     return switch (form) {
       case VALUE -> target.type();
@@ -117,7 +131,10 @@ public record Probe(
     };
   }
 
-  /** The probe's SQL given the stored JSON text as {@code {0}}. This defines what it means. */
+  /**
+   * The probe's SQL given the stored JSON text as {@code {0}}. This defines what it means, before
+   * any flattening.
+   */
   public String fromJson() {
     if (pin.isPresent()) {
       return PinFunction.template(pin.get().type());

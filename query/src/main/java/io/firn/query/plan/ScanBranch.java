@@ -10,11 +10,14 @@ import io.firn.core.ValueType;
 import io.firn.query.plan.Bound.Column;
 import io.firn.query.plan.Bound.Leaf;
 import io.firn.query.plan.Bound.Read;
+import io.firn.query.value.Flattener;
 import io.firn.query.value.JsonText;
 import io.firn.query.value.Literals;
+import io.firn.query.value.SqlType;
 import io.firn.query.value.Target;
 import io.firn.reader.PartitionFiles;
 import io.firn.reader.pick.ColumnTest;
+import io.firn.reader.pick.Selection;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The SQL for partitions that are all read the same way. It names only the columns it uses. */
 final class ScanBranch {
+  /** The field id under which a copy of a file has an array's rows. No stored column has it. */
+  private static final int FLATTENED_ID = Integer.MAX_VALUE - 1;
+
   private final List<Partition> partitions;
   private final boolean rawOnly;
   private final Function<Probe, TypedProbe> typedProbes;
@@ -38,6 +44,7 @@ final class ScanBranch {
   /** From the SQL for a path's JSON to its name, so that it is worked out once. */
   private final Map<String, String> slices = new LinkedHashMap<>();
 
+  private Optional<Selection.Mapped> flattenedArray = Optional.empty();
   private boolean readsAddress;
   private DeadRows dead = DeadRows.NONE;
   private List<ColumnTest.Between> ranges = List.of();
@@ -73,6 +80,10 @@ final class ScanBranch {
                     : TableScan.address(leaf)
                         .map(this::address)
                         .orElseGet(() -> fixed(TableScan.fixed((Column) leaf))));
+    // Where the array itself is wanted too, copies must keep it.
+    Optional<Selection.Mapped> mapped =
+        flattenedArray.filter(array -> !fieldsRead.containsKey(array.fieldId()));
+    flattenedArray.ifPresent(array -> read(array.fieldId(), "VARCHAR"));
     // A schema cannot be empty, but a column that nothing selects is not read.
     Map<Integer, String> fields =
         fieldsRead.isEmpty()
@@ -82,12 +93,17 @@ final class ScanBranch {
         new PartitionFiles.Columns(partitions, Set.copyOf(fields.keySet())),
         new StoredScan.Select() {
           @Override
+          public Optional<Selection.Mapped> mapped() {
+            return mapped;
+          }
+
+          @Override
           public String sql(int first, List<Path> files) {
             List<Partition> inFiles = partitions.subList(first, first + files.size());
             String rows =
                 addressed(
                     files.isEmpty() ? noRows(fields) : parquet(files, fields, writer), inFiles);
-            return select(list, dead.leaveOut(inRanges(rows), inFiles));
+            return select(list, dead.leaveOut(filtered(rows), inFiles));
           }
 
           @Override
@@ -99,10 +115,15 @@ final class ScanBranch {
         });
   }
 
-  private String inRanges(String source) {
+  private String filtered(String source) {
     StringJoiner terms =
         new StringJoiner(" AND ", "(SELECT * FROM " + source + " WHERE ", ")")
             .setEmptyValue(source);
+    flattenedArray.ifPresent(
+        array ->
+            terms.add(
+                "(f%s IS NOT NULL OR f%s IS NOT NULL)"
+                    .formatted(array.fieldId(), array.newFieldId())));
     for (ColumnTest.Between range : ranges) {
       String type = fieldsRead.getOrDefault(range.fieldId(), "");
       if (type.startsWith("TIMESTAMP")) {
@@ -169,9 +190,14 @@ final class ScanBranch {
     // Partitions without typed columns still have those of their messages.
     if (!(rawOnly && ofRecord)
         && partitions.stream().noneMatch(partition -> typed.needsRaw(partition.zones()))) {
-      return typed.sql(
-          field -> column(field.id(), physical(field)),
-          Lists.transform(partitions, Partition::zones));
+      return probe
+          .flattening()
+          .map(request -> flattened(typed, request))
+          .orElseGet(
+              () ->
+                  typed.sql(
+                      field -> column(field.id(), physical(field)),
+                      Lists.transform(partitions, Partition::zones)));
     }
     String whole =
         ofRecord
@@ -180,7 +206,26 @@ final class ScanBranch {
                 RecordMetadata.sql(column -> column(column.fieldId(), physical(column.type()))));
     String path = Literals.text(JsonText.encode(JsonText.steps(probe.path().keys())));
     String json = probe.path().isRoot() ? whole : slice("firn_get(" + whole + ", " + path + ")");
-    return probe.fromJson().replace("{0}", json);
+    String value = probe.fromJson().replace("{0}", json);
+    return probe.flattening().map(request -> request.sql(value)).orElse(value);
+  }
+
+  /** Objects need raw, and scalars give no rows, so only the arrays matter here. */
+  private String flattened(TypedProbe typed, Flattener.Request request) {
+    Optional<Field> array =
+        typed.parts().stream()
+            .filter(part -> part.type() == ValueType.ARRAY && occurs(part.id()))
+            .findAny();
+    if (array.isEmpty()) {
+      return Literals.of(SqlType.VARCHAR, null);
+    }
+    flattenedArray = Optional.of(new Selection.Mapped(array.get().id(), FLATTENED_ID, request));
+    return "CASE WHEN f%1$s IS NOT NULL THEN %2$s WHEN %3$s <> chr(%4$s) THEN %3$s END"
+        .formatted(
+            array.get().id(),
+            request.sql("f" + array.get().id()),
+            read(FLATTENED_ID, "VARCHAR"),
+            (int) Flattener.NO_ROWS);
   }
 
   private String slice(String json) {

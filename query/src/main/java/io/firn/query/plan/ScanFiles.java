@@ -110,7 +110,8 @@ public final class ScanFiles implements AutoCloseable {
           if (part.external().isPresent()) {
             return requireNonNull(copies.get(part.external().get()));
           }
-          PartitionFiles.Pinned located = storage.files().locate(scan.snapshot(), part.columns());
+          PartitionFiles.Pinned located =
+              storage.files().locate(scan.snapshot(), part.columns(), part.select().mapped());
           releases.add(located::close);
           return located.paths();
         });

@@ -2,6 +2,7 @@ package io.firn.query.plan;
 
 import io.firn.catalog.Snapshot;
 import io.firn.reader.PartitionFiles.Columns;
+import io.firn.reader.pick.Selection;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,11 @@ record StoredScan(Snapshot snapshot, List<Part> parts, Supplier<String> narrowin
   interface Select {
     /** The files are those of the part's partitions from the {@code first} on. */
     String sql(int first, List<Path> files);
+
+    /** A column that the SQL can also read in this form. */
+    default Optional<Selection.Mapped> mapped() {
+      return Optional.empty();
+    }
 
     /** The SQL for some of their rows, given the values of each field, if it can be written. */
     default Optional<String> sqlOfValues(Map<Integer, List<@Nullable String>> values) {

@@ -1,13 +1,16 @@
 package io.firn.query.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.primitives.Ints;
 import io.firn.core.KeyPath;
 import io.firn.query.exec.Texts;
+import io.firn.reader.pick.Selection;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class Flattener {
   public static final char ROW_SEPARATOR = 0x1E;
   public static final char FIELD_SEPARATOR = 0x1F;
+
+  /** Stands for NULL where the rows are worked out for a copy of a file. */
+  public static final char NO_ROWS = 0x1D;
 
   private static final int FIRST_BYTES = 1024;
   private static final int KEPT_BYTES = 1 << 20;
@@ -53,14 +59,26 @@ public final class Flattener {
    * @param path what the PATH column starts with
    */
   public record Request(
-      String path, boolean recursive, Mode mode, List<Field> fields, List<Member> members) {
+      String path, boolean recursive, Mode mode, List<Field> fields, List<Member> members)
+      implements Selection.Mapping {
     private static final String TEXT = "TEXT";
 
     public Request(String path, boolean recursive, Mode mode, List<Field> fields) {
       this(path, recursive, mode, fields, List.of());
     }
 
-    public String encode() {
+    /** The SQL for the rows of a value, as one text. */
+    public String sql(String json) {
+      return "firn_flatten(" + json + ", " + Literals.text(encode()) + ")";
+    }
+
+    @Override
+    public UnaryOperator<byte[]> newFunction() {
+      Flattener flattener = new Flattener(this);
+      return json -> requireNonNullElseGet(flattener.flatten(json), () -> new byte[] {NO_ROWS});
+    }
+
+    String encode() {
       List<String> parts = new ArrayList<>(List.of(path, String.valueOf(recursive), mode.name()));
       fields.forEach(field -> parts.add(field.name()));
       members.forEach(
