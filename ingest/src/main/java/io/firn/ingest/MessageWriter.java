@@ -3,7 +3,6 @@ package io.firn.ingest;
 import io.firn.catalog.Progress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -34,10 +33,13 @@ public final class MessageWriter {
     this.committers = committers;
   }
 
-  /** Never blocks. An empty list commits only the offsets. A fenced commit is CONCURRENT_CHANGE. */
+  /**
+   * Never blocks. An empty list commits only the offsets. A fenced commit is CONCURRENT_CHANGE.
+   *
+   * @param bytes of all the values
+   */
   public CompletableFuture<LoadResult> write(
-      List<Message> messages, Progress.OffsetsAdvanced offsets) {
-    long bytes = bytesOf(messages);
+      List<Message> messages, long bytes, Progress.OffsetsAdvanced offsets) {
     CompletableFuture<LoadResult> earlier = last;
     CompletableFuture<LoadResult> reply = new CompletableFuture<>();
     last = reply;
@@ -75,14 +77,5 @@ public final class MessageWriter {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static long bytesOf(List<Message> messages) {
-    long bytes = 0;
-    for (Message message : messages) {
-      ByteBuffer value = message.value();
-      bytes += value == null ? 0 : value.remaining();
-    }
-    return bytes;
   }
 }

@@ -305,6 +305,7 @@ class StagedLoadTest {
     Offsets.Position next = new Offsets.Position("cluster", firstOffset + values.size());
     return writer.write(
         messages,
+        values.stream().mapToLong(value -> value == null ? 0 : value.length()).sum(),
         new Progress.OffsetsAdvanced(
             PIPE,
             List.of(new Progress.OffsetsAdvanced.Advance(PARTITION, epoch, next)),

@@ -180,7 +180,7 @@ final class Warehouse implements AutoCloseable {
   LoadResult consume(String sql, List<Message> messages) {
     Progress.OffsetsAdvanced none =
         new Progress.OffsetsAdvanced(TableName.parse("pipe"), List.of(), List.of());
-    return ingest.messageWriter(destination(sql, true)).write(messages, none).join();
+    return ingest.messageWriter(destination(sql, true)).write(messages, 0, none).join();
   }
 
   private record TextFile(String name, String text) implements StagedFile {

@@ -65,6 +65,7 @@ final class Batcher {
   private final List<Offsets.Gap> gaps = new ArrayList<>();
   private Messages messages = new Messages(0);
   private boolean isFirst = true;
+  private boolean wasBehind;
   private long openedAt;
   private long writtenAt;
 
@@ -128,16 +129,22 @@ final class Batcher {
   /** Nanoseconds until a batch that is not empty should be written; none or fewer if it is time. */
   long timeLeft() {
     long due = hasBacklog() ? openedAt + Math.max(interval, LONGEST_FILL) : writtenAt + interval;
-    return isFull() || (isFirst && messages.bytes() >= FIRST_BATCH_BYTES)
+    return isFull() || endsBacklog() || (isFirst && messages.bytes() >= FIRST_BATCH_BYTES)
         ? 0
         : due - System.nanoTime();
   }
 
+  private boolean endsBacklog() {
+    return wasBehind && !hasBacklog();
+  }
+
   boolean hasRoom() {
     int most =
-        messages.bytes() >= LEAST_BATCH_BYTES * 4 || isFull()
-            ? limits.threads() + 1
-            : STEADY_WRITES;
+        endsBacklog()
+            ? limits.threads() + 2
+            : messages.bytes() >= LEAST_BATCH_BYTES * 4 || isFull()
+                ? limits.threads() + 1
+                : STEADY_WRITES;
     return writes.isEmpty() || (writes.size() < most && !isMemoryShort());
   }
 
@@ -145,7 +152,7 @@ final class Batcher {
     long size = messages.bytes();
 
     CompletableFuture<LoadResult> result =
-        writer.write(messages, progress.apply(next, List.copyOf(gaps)));
+        writer.write(messages, messages.valueBytes(), progress.apply(next, List.copyOf(gaps)));
     heldByAll.addAndGet(size);
     writtenAt = System.nanoTime();
     writes.add(
@@ -156,6 +163,7 @@ final class Batcher {
             writtenAt));
     messages = new Messages(hasBacklog() ? messages.size() * 5 / 4 : 0);
     isFirst = false;
+    wasBehind = hasBacklog();
     next.clear();
     gaps.clear();
     behind.clear();

@@ -52,7 +52,7 @@ final class Cluster implements AutoCloseable {
   Topology topology() {
     return ask(
         client -> {
-          String cluster = answer(client.describeCluster().clusterId());
+          KafkaFuture<String> cluster = client.describeCluster().clusterId();
           Map<String, Topology.Topic> topics = new HashMap<>();
           for (KafkaFuture<TopicDescription> reply :
               client.describeTopics(names(client)).topicNameValues().values()) {
@@ -60,13 +60,15 @@ final class Cluster implements AutoCloseable {
               TopicDescription topic = answer(reply);
               topics.put(
                   topic.name(),
-                  new Topology.Topic(cluster + "/" + topic.topicId(), topic.partitions().size()));
+                  new Topology.Topic(
+                      answer(cluster) + "/" + topic.topicId(), topic.partitions().size()));
             } catch (ExecutionException e) {
               if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
                 throw e;
               }
             }
           }
+          answer(cluster);
           return new Topology(topics);
         });
   }

@@ -100,7 +100,9 @@ final class KafkaPipe implements RunningPipe {
     session = current;
     try {
       if (!closed) {
-        watchNow.release();
+        if (health.isFailing(Health.Part.READER)) {
+          watchNow.release(); // only a later survey can show that the failure is over
+        }
         current.run();
       }
     } finally {

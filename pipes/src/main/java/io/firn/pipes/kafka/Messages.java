@@ -39,6 +39,7 @@ final class Messages extends AbstractList<Message> {
   private @Nullable Decoded[] decoded = new Decoded[0];
   private int size;
   private long bytes;
+  private long valueBytes;
 
   private final int expected;
 
@@ -75,6 +76,7 @@ final class Messages extends AbstractList<Message> {
     texts[size * TEXTS + 1] = key;
     texts[size * TEXTS + 2] = headers;
     bytes += ENTRY_BYTES + numbers[at + 5] + bytesOf(key) + bytesOf(headers);
+    valueBytes += numbers[at + 5];
     size++;
   }
 
@@ -100,6 +102,10 @@ final class Messages extends AbstractList<Message> {
   @Override
   public int size() {
     return size;
+  }
+
+  long valueBytes() {
+    return valueBytes;
   }
 
   /** About the heap that the batch holds. */

@@ -72,6 +72,9 @@ record PipeOffsets(Offsets offsets, Table table, TableName pipe) {
                         partition, ownership.epoch(), requireNonNull(starts.get(partition))));
               }
             });
-    writer.get().write(List.of(), new Progress.OffsetsAdvanced(pipe, advances, List.of())).join();
+    writer
+        .get()
+        .write(List.of(), 0, new Progress.OffsetsAdvanced(pipe, advances, List.of()))
+        .join();
   }
 }
