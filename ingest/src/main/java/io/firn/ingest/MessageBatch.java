@@ -50,7 +50,7 @@ final class MessageBatch implements ShapingReader.Results, AutoCloseable {
   }
 
   /** All the work that needs no turn. Idle {@code helpers} share the compression. */
-  void encode(List<Message> messages, Executor helpers) throws IOException {
+  void encode(Iterable<Message> messages, Executor helpers) throws IOException {
     try (builder) {
       MessageScanner values = scanner(recipe.options().format().orElse(Format.JSON));
       MessageScanner tombstones = scanner(Format.JSON);

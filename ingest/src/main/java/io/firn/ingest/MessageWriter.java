@@ -3,7 +3,6 @@ package io.firn.ingest;
 import io.firn.catalog.Progress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
@@ -34,12 +33,13 @@ public final class MessageWriter {
   }
 
   /**
-   * Never blocks. An empty list commits only the offsets. A fenced commit is CONCURRENT_CHANGE.
+   * Never blocks. With no messages it commits only the offsets. A fenced commit is
+   * CONCURRENT_CHANGE.
    *
    * @param bytes of all the values
    */
   public CompletableFuture<LoadResult> write(
-      List<Message> messages, long bytes, Progress.OffsetsAdvanced offsets) {
+      Iterable<Message> messages, long bytes, Progress.OffsetsAdvanced offsets) {
     CompletableFuture<LoadResult> earlier = last;
     CompletableFuture<LoadResult> reply = new CompletableFuture<>();
     last = reply;
@@ -57,7 +57,7 @@ public final class MessageWriter {
   }
 
   private LoadResult load(
-      List<Message> messages,
+      Iterable<Message> messages,
       long bytes,
       Progress.OffsetsAdvanced offsets,
       CompletableFuture<LoadResult> earlier) {
@@ -71,7 +71,7 @@ public final class MessageWriter {
     }
   }
 
-  private static void encode(MessageBatch batch, List<Message> messages, Executor helpers) {
+  private static void encode(MessageBatch batch, Iterable<Message> messages, Executor helpers) {
     try {
       batch.encode(messages, helpers);
     } catch (IOException e) {

@@ -108,7 +108,10 @@ public record FirnApi(String url) {
   private static void send(HttpURLConnection connection, InputStream body, long length)
       throws IOException {
     connection.setDoOutput(true);
-    connection.setFixedLengthStreamingMode(length);
+    if (length > BUFFER_BYTES) {
+      // Not for a short body: in this mode a kept connection is first probed for a millisecond.
+      connection.setFixedLengthStreamingMode(length);
+    }
     try (OutputStream output = connection.getOutputStream()) {
       byte[] buffer = new byte[(int) Math.min(length + 1, BUFFER_BYTES)];
       for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {

@@ -63,7 +63,7 @@ final class Batcher {
   private final Set<TopicPartition> behind = new HashSet<>();
   private final Map<TopicPartition, Long> next = new HashMap<>();
   private final List<Offsets.Gap> gaps = new ArrayList<>();
-  private Messages messages = new Messages(0);
+  private Messages messages = new Messages();
   private boolean isFirst = true;
   private boolean wasBehind;
   private long openedAt;
@@ -149,19 +149,23 @@ final class Batcher {
   }
 
   void write(BiFunction<Map<TopicPartition, Long>, List<Offsets.Gap>, OffsetsAdvanced> progress) {
-    long size = messages.bytes();
-
+    Messages batch = messages;
+    long size = batch.bytes();
     CompletableFuture<LoadResult> result =
-        writer.write(messages, messages.valueBytes(), progress.apply(next, List.copyOf(gaps)));
+        writer.write(batch, batch.valueBytes(), progress.apply(next, List.copyOf(gaps)));
     heldByAll.addAndGet(size);
     writtenAt = System.nanoTime();
     writes.add(
         new Write(
-            result.whenComplete((loaded, failure) -> heldByAll.addAndGet(-size)),
+            result.whenComplete(
+                (loaded, failure) -> {
+                  batch.release();
+                  heldByAll.addAndGet(-size);
+                }),
             Map.copyOf(next),
-            !messages.isEmpty(),
+            !batch.isEmpty(),
             writtenAt));
-    messages = new Messages(hasBacklog() ? messages.size() * 5 / 4 : 0);
+    messages = new Messages();
     isFirst = false;
     wasBehind = hasBacklog();
     next.clear();

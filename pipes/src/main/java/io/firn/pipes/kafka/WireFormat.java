@@ -15,7 +15,6 @@ import io.firn.typeinfer.typed.Decoded;
 import io.firn.typeinfer.typed.RowWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +63,7 @@ final class WireFormat {
     return bytes.remaining() >= HEADER_BYTES && bytes.get(bytes.position()) == 0;
   }
 
+  /** Its bytes last until the next value or key is decoded. */
   Value value(ByteBuffer bytes) {
     if (mayBeFramed && isFramed(bytes)) {
       return decode(bytes);
@@ -117,6 +117,6 @@ final class WireFormat {
     if (!Utf8.isWellFormed(json.bytes(), 0, json.length())) {
       throw new IOException("a string is not valid UTF-8");
     }
-    return ByteBuffer.wrap(Arrays.copyOf(json.bytes(), json.length()));
+    return ByteBuffer.wrap(json.bytes(), 0, json.length());
   }
 }
