@@ -26,7 +26,7 @@ public final class Scalars {
 
   /** The exact number that text spells. */
   public static @Nullable BigDecimal number(String text) {
-    if (!NUMBER.matcher(text).matches()) {
+    if (!isNumber(text)) {
       return null;
     }
     try {
@@ -40,9 +40,20 @@ public final class Scalars {
     }
   }
 
+  /** Digits with at most a point are by far the most usual, and need no matcher. */
+  private static boolean isNumber(String text) {
+    int point = text.indexOf('.');
+    for (int at = 0; at < text.length(); at++) {
+      if (at != point && (text.charAt(at) < '0' || text.charAt(at) > '9')) {
+        return NUMBER.matcher(text).matches();
+      }
+    }
+    return text.length() > (point < 0 ? 0 : 1);
+  }
+
   public static @Nullable Double toDouble(String text) {
-    if (NUMBER.matcher(text).matches()) {
-      return Double.valueOf(text);
+    if (isNumber(text)) {
+      return NumberInput.parseDouble(text, true);
     }
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "nan" -> Double.NaN;

@@ -78,6 +78,11 @@ final class PipeSlot {
     return current.flatMap(Current::wanted).map(Wanted::named);
   }
 
+  /** Waits for a start or stop that is under way. */
+  synchronized boolean isVacant() {
+    return current.isEmpty();
+  }
+
   /** Starts, restarts or stops the pipe as the catalog says. Throws only if that is unavailable. */
   synchronized void align() {
     if (closed) {

@@ -9,7 +9,9 @@ import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.TableName;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -129,18 +131,23 @@ final class PipeSupervisor implements AutoCloseable {
   }
 
   private void alignAll() {
+    Set<PipeSlot> concerned = new HashSet<>();
     catalog
         .definitions()
         .list(Definition.Pipe.class)
-        .forEach(stored -> slot(stored.definition().name()));
-    inEachSlot(PipeSlot::align);
+        .forEach(stored -> concerned.add(slot(stored.definition().name())));
+    // The slots of pipes that were dropped earlier would each cost a thread and a read.
+    slots.values().stream()
+        .filter(slot -> !concerned.contains(slot) && !slot.isVacant())
+        .forEach(concerned::add);
+    inEach(concerned, PipeSlot::align);
   }
 
   /** Side by side, since stopping or starting a pipe can take a moment. */
-  private void inEachSlot(Consumer<PipeSlot> action) {
+  private void inEach(Collection<PipeSlot> chosen, Consumer<PipeSlot> action) {
     try {
       CompletableFuture.allOf(
-              slots.values().stream()
+              chosen.stream()
                   .map(slot -> CompletableFuture.runAsync(() -> action.accept(slot), threads))
                   .toArray(CompletableFuture<?>[]::new))
           .join();
@@ -186,7 +193,7 @@ final class PipeSupervisor implements AutoCloseable {
       closed = true;
     }
     announcements.release();
-    inEachSlot(PipeSlot::close);
+    inEach(slots.values(), PipeSlot::close);
     threads.shutdown();
   }
 }

@@ -45,7 +45,7 @@ class ReadingTest {
 
   @BeforeEach
   void open(@TempDir Path data) {
-    rig = new KafkaRig(data, Map.of("ingest.row_group_bytes", "256KB"));
+    rig = new KafkaRig(data, Map.of("ingest.row_group_bytes", "128KB"));
   }
 
   @AfterEach

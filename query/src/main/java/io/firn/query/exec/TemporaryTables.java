@@ -61,6 +61,8 @@ final class TemporaryTables {
           appender.append(number);
         } else if (value instanceof Boolean truth) {
           appender.append(truth);
+        } else if (value instanceof byte[] utf8) {
+          appender.append(utf8);
         } else if (value instanceof Instant instant) {
           appender.appendEpochMicros(ChronoUnit.MICROS.between(Instant.EPOCH, instant));
         } else {

@@ -32,13 +32,19 @@ public record StagedRows(StagedRecords.Used used) {
     @Nullable Object[] values = new Object[used.parts().size() + used.fields().size()];
     int column = 0;
     for (Part part : used.parts()) {
-      values[column++] = Filling.value(record, part);
+      values[column++] = part == Part.RECORD ? bytes(record.json()) : Filling.value(record, part);
     }
     List<ByteBuffer> fields = used.fields().isEmpty() ? List.of() : RowText.values(record.json());
     for (int position : used.fields()) {
       values[column++] = position <= fields.size() ? text(fields.get(position - 1)) : null;
     }
     sink.row(values);
+  }
+
+  private static byte[] bytes(ByteBuffer json) {
+    byte[] bytes = new byte[json.remaining()];
+    json.get(json.position(), bytes);
+    return bytes;
   }
 
   private static @Nullable Object text(ByteBuffer json) {

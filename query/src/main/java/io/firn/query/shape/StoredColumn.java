@@ -14,7 +14,6 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class StoredColumn {
   private static final Pattern DAY_AND_MONTH = Pattern.compile("\"\\d\\d?[/.-]\\d\\d?[/.-]\\d\\d");
   private static final int SHOWN_CHARACTERS = 200;
+  private static final int LONG_DIGITS = 19;
 
   private final DeclaredColumn column;
   private final Target target;
@@ -91,7 +91,7 @@ public final class StoredColumn {
     if (type == SqlType.VARIANT) {
       return column.type().equals(type.label()) ? json : container(json, first);
     }
-    if (type == SqlType.VARCHAR && first == '"') {
+    if (isStoredAsItIs(json, first)) {
       return json;
     }
     String text = RowText.text(json);
@@ -104,6 +104,26 @@ public final class StoredColumn {
       throw new Unfit(unconvertible(text, target.label()) + adviceFor(text));
     }
     return RowText.utf8(spelled);
+  }
+
+  /** The most usual values, which a cast would spell just as they are. */
+  private boolean isStoredAsItIs(ByteBuffer json, byte first) {
+    return switch (target.type()) {
+      case VARCHAR -> first == '"';
+      case BOOLEAN -> first == 't' || first == 'f';
+      case BIGINT -> isDigits(json, first == '9' ? LONG_DIGITS - 1 : LONG_DIGITS);
+      case DECIMAL -> target.scale() == 0 && isDigits(json, target.precision());
+      default -> false;
+    };
+  }
+
+  private static boolean isDigits(ByteBuffer json, int most) {
+    for (int at = json.position(); at < json.limit(); at++) {
+      if (json.get(at) < '0' || json.get(at) > '9') {
+        return false;
+      }
+    }
+    return json.remaining() <= most;
   }
 
   private String adviceFor(String json) {
@@ -154,11 +174,19 @@ public final class StoredColumn {
     if (time.getYear() < 1 || time.getYear() > 9999) {
       return null;
     }
-    String text =
-        type == SqlType.DATE
-            ? time.toLocalDate().toString()
-            : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
-    return '"' + text + (type.isZoned() ? "Z\"" : "\"");
+    StringBuilder text = new StringBuilder(32).append('"').append(time.toLocalDate());
+    if (type != SqlType.DATE) {
+      // As ISO_LOCAL_DATE_TIME has it, which takes several times as long.
+      text.append('T').append(time.toLocalTime());
+      if (time.getNano() > 0) {
+        while (text.charAt(text.length() - 1) == '0') {
+          text.setLength(text.length() - 1);
+        }
+      } else if (time.getSecond() == 0) {
+        text.append(":00");
+      }
+    }
+    return text.append(type.isZoned() ? "Z\"" : "\"").toString();
   }
 
   @Override

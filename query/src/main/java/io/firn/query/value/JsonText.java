@@ -47,19 +47,19 @@ public final class JsonText {
 
   /** Gives each key of an object in UTF-8 with the bytes of its value. */
   public static void members(ByteBuffer object, BiConsumer<String, ByteBuffer> member) {
-    int offset = object.arrayOffset() + object.position();
-    try (JsonParser parser =
-        JsonTokens.FACTORY.createParser(object.array(), offset, object.remaining())) {
-      parser.nextToken();
-      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-        parser.nextToken();
-        int start = (int) parser.currentTokenLocation().getByteOffset();
-        parser.skipChildren().finishToken();
-        int end = (int) parser.currentLocation().getByteOffset();
-        member.accept(key, ByteBuffer.wrap(object.array(), offset + start, end - start));
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    byte[] json = object.array();
+    int start = object.arrayOffset() + object.position();
+    int key = json[start] == '{' ? JsonBytes.first(json, start) : JsonBytes.NOWHERE;
+    while (key != JsonBytes.NOWHERE) {
+      int keyEnd = JsonBytes.end(json, key);
+      int value = JsonBytes.valueOfKey(json, keyEnd);
+      int end = JsonBytes.end(json, value);
+      member.accept(
+          JsonBytes.hasEscape(json, key, keyEnd)
+              ? unquote(new String(json, key, keyEnd - key, UTF_8))
+              : new String(json, key + 1, keyEnd - key - 2, UTF_8),
+          ByteBuffer.wrap(json, value, end - value));
+      key = JsonBytes.next(json, end);
     }
   }
 

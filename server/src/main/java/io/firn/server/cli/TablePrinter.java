@@ -25,7 +25,23 @@ final class TablePrinter {
     }
 
     int width() {
-      return text.codePoints().map(character -> Math.max(0, WCWidth.wcwidth(character))).sum();
+      return widthUpTo(Integer.MAX_VALUE);
+    }
+
+    /** Stops measuring there, since wider text needs no padding. */
+    int widthUpTo(int most) {
+      int width = 0;
+      for (int at = 0; at < text.length() && width < most; at++) {
+        int character = text.charAt(at);
+        if (character > '~') {
+          character = text.codePointAt(at);
+          at += Character.charCount(character) - 1;
+          width += Math.max(0, WCWidth.wcwidth(character));
+        } else {
+          width++;
+        }
+      }
+      return Math.min(width, most);
     }
   }
 
@@ -58,8 +74,7 @@ final class TablePrinter {
       if (column == widths.size()) {
         widths.add(0);
       }
-      int width = row.get(column).width();
-      widths.set(column, Math.max(widths.get(column), Math.min(width, WIDEST_PADDING)));
+      widths.set(column, Math.max(widths.get(column), row.get(column).widthUpTo(WIDEST_PADDING)));
       heldCharacters += row.get(column).text().length() + 1;
     }
     if (held.size() > MEASURED_ROWS || heldCharacters > MEASURED_CHARACTERS) {
@@ -110,7 +125,8 @@ final class TablePrinter {
   private void printAcross(List<Cell> row) {
     for (int column = 0; column < row.size(); column++) {
       Cell cell = row.get(column);
-      String padding = " ".repeat(Math.max(0, widths.get(column) - cell.width()));
+      int width = widths.get(column);
+      String padding = " ".repeat(width - cell.widthUpTo(width));
       boolean last = column == row.size() - 1;
       buffer.append(cell.number() ? padding : "").append(cell.text());
       buffer.append(cell.number() || last ? "" : padding).append(last ? "\n" : BAR);

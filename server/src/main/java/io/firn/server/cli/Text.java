@@ -10,8 +10,15 @@ final class Text {
 
   /** Spells out the characters with which data could move the cursor or reorder a line. */
   static String harmless(String text) {
-    StringBuilder safe = new StringBuilder(text.length());
-    for (int i = 0; i < text.length(); i++) {
+    int plain = 0;
+    while (plain < text.length() && !isHarmful(text.charAt(plain))) {
+      plain++;
+    }
+    if (plain == text.length()) {
+      return text;
+    }
+    StringBuilder safe = new StringBuilder(text.length()).append(text, 0, plain);
+    for (int i = plain; i < text.length(); i++) {
       appendHarmless(safe, text.charAt(i));
     }
     return safe.toString();
@@ -21,7 +28,7 @@ final class Text {
     int named = "\n\r\t".indexOf(character);
     if (named >= 0) {
       safe.append('\\').append("nrt".charAt(named));
-    } else if (Character.isISOControl(character) || changesLayout(character)) {
+    } else if (isHarmful(character)) {
       safe.append("\\u").append(HexFormat.of().toHexDigits(character));
     } else {
       safe.append(character);
@@ -37,9 +44,10 @@ final class Text {
     return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
   }
 
-  /** Line separators, and the overrides and isolates of text direction. */
-  private static boolean changesLayout(char character) {
-    return (character >= 0x2028 && character <= 0x202E)
+  /** Controls, line separators, and the overrides and isolates of text direction. */
+  private static boolean isHarmful(char character) {
+    return Character.isISOControl(character)
+        || (character >= 0x2028 && character <= 0x202E)
         || (character >= 0x2066 && character <= 0x2069);
   }
 }
