@@ -1,11 +1,12 @@
 package io.firn.query.shape;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.firn.core.DeclaredColumn;
 import io.firn.core.FirnException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The ledger hashes what is stored, so these spellings must not change. */
 class StoredColumnTest {
@@ -39,7 +40,9 @@ class StoredColumnTest {
   void spellsAValueOrRefusesIt(String type, String json, String stored) {
     StoredColumn column = new StoredColumn(new DeclaredColumn("c", type, true));
     if (stored == null) {
-      assertThatThrownBy(() -> column.stored(json)).isInstanceOf(FirnException.class).hasMessageContaining("cannot be converted");
+      assertThatThrownBy(() -> column.stored(json))
+          .isInstanceOf(FirnException.class)
+          .hasMessageContaining("cannot be converted");
     } else {
       assertThat(column.stored(json)).isEqualTo(stored);
     }
