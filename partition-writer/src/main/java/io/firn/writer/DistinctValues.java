@@ -8,9 +8,10 @@ import com.dynatrace.hash4j.hashing.Hashing;
  * An estimate of a column's distinct values that costs no hashing beyond the dictionary's.
  *
  * @param sketch the values that were looked at
+ * @param seen how many different ones those were
  * @param unseen how many more the rest of the column is likely to hold
  */
-record DistinctValues(UltraLogLog sketch, long unseen) {
+record DistinctValues(UltraLogLog sketch, long seen, long unseen) {
   private static final int PRECISION = 7;
   private static final Hasher64 HASHER = Hashing.komihash5_0();
 
@@ -24,7 +25,7 @@ record DistinctValues(UltraLogLog sketch, long unseen) {
 
   /** For a column that was not looked at: every value is taken to be different. */
   static DistinctValues all(long count) {
-    return new DistinctValues(newSketch(), count);
+    return new DistinctValues(newSketch(), 0, count);
   }
 
   /** For markers and booleans, whose one or two values are the same in every row group. */
@@ -33,7 +34,7 @@ record DistinctValues(UltraLogLog sketch, long unseen) {
     for (long value = 0; value < count; value++) {
       sketch.add(hash(value));
     }
-    return new DistinctValues(sketch, 0);
+    return new DistinctValues(sketch, count, 0);
   }
 
   /**
@@ -44,14 +45,16 @@ record DistinctValues(UltraLogLog sketch, long unseen) {
     double setSize = (double) sampled * distinct / (2.0 * Math.max(repeats, 1));
     double expected = repeats <= 0 ? count : -setSize * Math.expm1(-count / setSize);
     return new DistinctValues(
-        sketch, sampled == count ? 0 : Math.max(0, Math.round(expected) - distinct));
+        sketch, distinct, sampled == count ? 0 : Math.max(0, Math.round(expected) - distinct));
   }
 
   DistinctValues union(DistinctValues other) {
-    return new DistinctValues(UltraLogLog.merge(sketch, other.sketch), unseen + other.unseen);
+    UltraLogLog both = UltraLogLog.merge(sketch, other.sketch);
+    return new DistinctValues(
+        both, Math.round(both.getDistinctCountEstimate()), unseen + other.unseen);
   }
 
   long estimate(long count) {
-    return Math.max(1, Math.min(count, Math.round(sketch.getDistinctCountEstimate()) + unseen));
+    return Math.max(1, Math.min(count, seen + unseen));
   }
 }

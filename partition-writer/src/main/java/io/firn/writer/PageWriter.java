@@ -1,11 +1,15 @@
 package io.firn.writer;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import io.firn.typeinfer.column.BufferPool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.zip.CRC32;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.parquet.format.DataPageHeader;
@@ -22,6 +26,9 @@ final class PageWriter implements AutoCloseable {
 
   private static final int FIRST_BYTES = 16 * 1024;
 
+  /** To make a context takes as long as to compress a small batch. */
+  private static final Queue<ZstdCompressCtx> IDLE = new ArrayBlockingQueue<>(8);
+
   /** The start of the next page. */
   final ByteWriter body = new ByteWriter();
 
@@ -31,12 +38,11 @@ final class PageWriter implements AutoCloseable {
   private final ByteWriter header = new ByteWriter();
   private final ZstdCompressCtx zstd;
   private long uncompressedBytes;
+  private boolean closed;
 
   PageWriter(int zstdLevel, BufferPool pool, NativeBytes output) {
-    zstd = new ZstdCompressCtx().setLevel(zstdLevel);
-    if (zstdLevel < 0) {
-      zstd.setMinMatch(FEW_MATCHES);
-    }
+    zstd = requireNonNullElseGet(IDLE.poll(), ZstdCompressCtx::new).setLevel(zstdLevel);
+    zstd.setMinMatch(zstdLevel < 0 ? FEW_MATCHES : 0);
     this.output = output;
     page = new NativeBytes(pool, FIRST_BYTES);
     compressed = new NativeBytes(pool, FIRST_BYTES);
@@ -99,7 +105,10 @@ final class PageWriter implements AutoCloseable {
 
   @Override
   public void close() {
-    zstd.close();
+    if (!closed && !IDLE.offer(zstd)) {
+      zstd.close();
+    }
+    closed = true;
     page.close();
     compressed.close();
   }

@@ -33,6 +33,8 @@ public final class SliceParser extends UTF8StreamJsonParser {
 
   private static final int KEPT_SCRATCH_BYTES = 1 << 20;
 
+  private static final ByteQuadsCanonicalizer NO_SYMBOLS = ByteQuadsCanonicalizer.createRoot();
+
   private final JsonReadContext root;
   private final int maxNesting;
   private int valueStart;
@@ -72,11 +74,15 @@ public final class SliceParser extends UTF8StreamJsonParser {
         false);
   }
 
-  /** A table of its own, so that one input's keys are not kept for the life of the process. */
+  /**
+   * It is never released into the root, so no input's keys are kept for the life of the process.
+   */
   private static ByteQuadsCanonicalizer newSymbolTable() {
-    return ByteQuadsCanonicalizer.createRoot()
-        .makeChild(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES.getMask());
+    return NO_SYMBOLS.makeChild(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES.getMask());
   }
+
+  @Override
+  protected void _releaseBuffers() {}
 
   /** Returns the first token of the value at {@code start}, whatever was being read before. */
   public JsonToken startValue(byte[] text, int start, int end) throws IOException {
