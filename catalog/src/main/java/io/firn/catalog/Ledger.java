@@ -36,5 +36,8 @@ public interface Ledger {
   /** The loads that made rows of these loads' rejects. */
   Set<Long> replaysOf(Table table, Collection<Long> loadIds);
 
+  /** Those of the idempotency keys that have an {@link #answer}. */
+  Set<String> usedKeys(Table table, List<String> idempotencyKeys);
+
   Optional<Answer> answer(Table table, String idempotencyKey);
 }

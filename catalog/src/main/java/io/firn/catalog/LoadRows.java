@@ -2,15 +2,16 @@ package io.firn.catalog;
 
 import io.firn.core.RowOrigin;
 import io.firn.core.TableName;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Load} as the columns of {@code loads}. */
 final class LoadRows {
@@ -20,34 +21,12 @@ final class LoadRows {
 
   private LoadRows() {}
 
-  /** In plain JDBC, since a busy table has tens of thousands of loads a second. */
   static void insert(Handle handle, Table table, List<Commit.FinishedLoad> loads) {
-    String sql =
-        "INSERT INTO loads ("
-            + COLUMNS
-            + ", table_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    try (PreparedStatement insert = handle.getConnection().prepareStatement(sql)) {
-      for (Commit.FinishedLoad finished : loads) {
-        Load load = finished.load();
-        insert.setLong(1, load.origin().loadId());
-        insert.setLong(2, load.origin().loadTimeMicros());
-        insert.setBytes(3, StoredText.encode(Optional.ofNullable(load.origin().fileName())));
-        insert.setString(4, load.status().name());
-        insert.setString(5, load.change().name());
-        insert.setObject(6, load.finishedAt().map(Micros::of).orElse(null), Types.BIGINT);
-        insert.setLong(7, load.inputBytes());
-        insert.setLong(8, load.rowsLoaded());
-        insert.setLong(9, load.rowsRejected());
-        insert.setBytes(10, StoredText.encode(load.firstError()));
-        insert.setBytes(11, StoredText.encode(load.recordPath()));
-        insert.setBytes(12, load.staged().map(LoadRows::encode).orElse(null));
-        insert.setLong(13, table.id());
-        insert.addBatch();
-      }
-      insert.executeBatch();
-    } catch (SQLException e) {
-      throw Database.unavailable(e);
-    }
+    List<Load> requests = new ArrayList<>();
+    List<Load> others = new ArrayList<>();
+    loads.forEach(each -> (isCleanRequest(each.load()) ? requests : others).add(each.load()));
+    Plain.inRoundNumbers(requests).forEach(some -> insertRequests(handle, table, some));
+    Plain.inRoundNumbers(others).forEach(some -> insertWhole(handle, table, some));
     noteLatestOfPipes(handle, table, loads);
     for (Commit.FinishedLoad finished : loads) {
       finished
@@ -60,6 +39,59 @@ final class LoadRows {
                       finished.load().origin().loadId(),
                       source.encode()));
     }
+  }
+
+  private static boolean isCleanRequest(Load load) {
+    return load.origin().fileName() == null
+        && load.status() == Load.Status.LOADED
+        && load.change() == Load.Change.NEW
+        && load.finishedAt().isPresent()
+        && load.rowsRejected() == 0
+        && load.firstError().isEmpty()
+        && load.recordPath().isEmpty()
+        && load.staged().isEmpty();
+  }
+
+  /** A busy table has tens of thousands of these a second, so only what differs is sent. */
+  private static void insertRequests(Handle handle, Table table, List<Load> loads) {
+    List<Object> values = new ArrayList<>(List.of(table.id()));
+    for (Load load : loads) {
+      Collections.addAll(
+          values,
+          load.origin().loadId(),
+          load.origin().loadTimeMicros(),
+          Micros.of(load.finishedAt().orElseThrow()),
+          load.inputBytes(),
+          load.rowsLoaded());
+    }
+    String sql =
+        "INSERT INTO loads (table_id, status, change_kind, rows_rejected, id, started_at, finished_at, input_bytes, rows_loaded)"
+            + " SELECT ?, 'LOADED', 'NEW', 0, * FROM (VALUES "
+            + Plain.repeat("(?,?,?,?,?)", loads.size())
+            + ") AS requests";
+    Plain.change(handle, sql, values.toArray());
+  }
+
+  private static void insertWhole(Handle handle, Table table, List<Load> loads) {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (Load load : loads) {
+      values.add(load.origin().loadId());
+      values.add(load.origin().loadTimeMicros());
+      values.add(StoredText.encode(Optional.ofNullable(load.origin().fileName())));
+      values.add(load.status().name());
+      values.add(load.change().name());
+      values.add(load.finishedAt().map(Micros::of).orElse(null));
+      values.add(load.inputBytes());
+      values.add(load.rowsLoaded());
+      values.add(load.rowsRejected());
+      values.add(StoredText.encode(load.firstError()));
+      values.add(StoredText.encode(load.recordPath()));
+      values.add(load.staged().map(LoadRows::encode).orElse(null));
+      values.add(table.id());
+    }
+    String rows = Plain.repeat("(?,?,?,?,?,?,?,?,?,?,?,?,?)", loads.size());
+    Plain.change(
+        handle, "INSERT INTO loads (" + COLUMNS + ", table_id) VALUES " + rows, values.toArray());
   }
 
   private static void noteLatestOfPipes(

@@ -16,7 +16,27 @@ import org.jspecify.annotations.Nullable;
  * SQLite does to run it. They fail as Jdbi's do.
  */
 final class Plain {
+  private static final int MOST_ROWS = 64;
+
   private Plain() {}
+
+  /**
+   * Divides rows among statements that take many at once. There are few sizes, so that each
+   * statement is compiled only once.
+   */
+  static <T> List<List<T>> inRoundNumbers(List<T> rows) {
+    List<List<T>> parts = new ArrayList<>();
+    for (int from = 0; from < rows.size(); ) {
+      int count = Math.min(MOST_ROWS, Integer.highestOneBit(rows.size() - from));
+      parts.add(rows.subList(from, from + count));
+      from += count;
+    }
+    return parts;
+  }
+
+  static String repeat(String item, int count) {
+    return item + ("," + item).repeat(count - 1);
+  }
 
   /** Returns the number of rows changed. */
   @CanIgnoreReturnValue

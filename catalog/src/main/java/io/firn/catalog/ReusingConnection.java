@@ -25,7 +25,7 @@ final class ReusingConnection extends JDBC4Connection {
   private static final int MOST_KEPT = 128;
 
   /** A longer one has a list of values, and so seldom comes again. */
-  private static final int LONGEST_KEPT = 1500;
+  private static final int LONGEST_KEPT = 2000;
 
   /** A PRAGMA may act as it is compiled. */
   private static final Pattern REUSABLE = Pattern.compile("SELECT|INSERT|UPDATE|DELETE");

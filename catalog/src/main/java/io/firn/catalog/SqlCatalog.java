@@ -65,10 +65,13 @@ final class SqlCatalog implements Catalog {
     this.channels = new SqlChannels(database, clock);
     this.clustering = new SqlClustering(database, listeners, clock);
     this.publications = new SqlPublications(database, leases, clock);
+    SurplusLoads surplus = new SurplusLoads(database, lifetimes.maxBatches());
+    writes.onCommit(surplus::committed);
     this.upkeep =
         new SqlUpkeep(
             new Expiry(database, lifetimes.retention(), clock),
             new LoadExpiry(database, lifetimes, clock),
+            surplus,
             new DropRecords(database, host.keeping().inbox(), lifetimes.loadLifetime(), clock),
             scrubber,
             new PublishedData(database, clock),

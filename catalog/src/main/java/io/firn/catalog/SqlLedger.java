@@ -1,7 +1,10 @@
 package io.firn.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.hash.HashCode;
 import io.firn.core.Reject;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -93,6 +97,34 @@ final class SqlLedger implements Ledger {
       replays.addAll(replaysOf(table, replays));
     }
     return replays;
+  }
+
+  @Override
+  public Set<String> usedKeys(Table table, List<String> idempotencyKeys) {
+    Set<String> used = new HashSet<>();
+    for (List<String> keys : Plain.inRoundNumbers(idempotencyKeys)) {
+      Map<HashCode, String> byHash = new HashMap<>();
+      List<Object> values = new ArrayList<>(List.of(table.id(), Micros.ago(clock, KEY_LIFETIME)));
+      for (String key : keys) {
+        byte[] hash = StoredText.hash(key);
+        byHash.put(HashCode.fromBytes(hash), key);
+        values.add(hash);
+      }
+      // The + 0 keeps the planner from the index by age.
+      String sql =
+          "SELECT key_hash FROM answered_requests WHERE table_id = ? AND answered_at + 0 >= ? AND key_hash IN ("
+              + Plain.repeat("?", keys.size())
+              + ")";
+      used.addAll(
+          database.read(
+              handle ->
+                  Plain.rows(
+                      handle,
+                      sql,
+                      row -> requireNonNull(byHash.get(HashCode.fromBytes(row.getBytes(1)))),
+                      values.toArray())));
+    }
+    return used;
   }
 
   @Override
@@ -187,24 +219,31 @@ final class SqlLedger implements Ledger {
 
   private static boolean recordRequests(
       Handle handle, Table table, List<Progress.RequestAnswered> requests, Clock clock) {
-    PreparedBatch batch =
-        handle.prepareBatch(
-            """
-            INSERT INTO answered_requests (table_id, key_hash, body_hash, load_id, answered_at)
-            VALUES (?, ?, ?, ?, ?)
-            ON CONFLICT (table_id, key_hash) DO UPDATE
-            SET body_hash = excluded.body_hash, load_id = excluded.load_id, answered_at = excluded.answered_at
-            WHERE answered_requests.answered_at < ?""");
-    for (Progress.RequestAnswered request : requests) {
-      batch.add(
-          table.id(),
-          StoredText.hash(request.idempotencyKey()),
-          StoredText.encode(request.bodyHash()),
-          request.loadId(),
-          Micros.now(clock),
-          Micros.ago(clock, KEY_LIFETIME));
+    long now = Micros.now(clock);
+    for (List<Progress.RequestAnswered> some : Plain.inRoundNumbers(requests)) {
+      List<Object> values = new ArrayList<>();
+      for (Progress.RequestAnswered request : some) {
+        Collections.addAll(
+            values,
+            table.id(),
+            StoredText.hash(request.idempotencyKey()),
+            StoredText.encode(request.bodyHash()),
+            request.loadId(),
+            now);
+      }
+      values.add(now - Micros.of(KEY_LIFETIME));
+      String sql =
+          """
+          INSERT INTO answered_requests (table_id, key_hash, body_hash, load_id, answered_at) VALUES %s
+          ON CONFLICT (table_id, key_hash) DO UPDATE
+          SET body_hash = excluded.body_hash, load_id = excluded.load_id, answered_at = excluded.answered_at
+          WHERE answered_requests.answered_at < ?"""
+              .formatted(Plain.repeat("(?,?,?,?,?)", some.size()));
+      if (Plain.change(handle, sql, values.toArray()) != some.size()) {
+        return false;
+      }
     }
-    return changesARowEach(batch);
+    return true;
   }
 
   static boolean changesARowEach(PreparedBatch batch) {

@@ -4,6 +4,7 @@ package io.firn.catalog;
 record SqlUpkeep(
     Expiry expiry,
     LoadExpiry loads,
+    SurplusLoads surplus,
     DropRecords drops,
     Scrubber scrubber,
     PublishedData published,
@@ -26,6 +27,11 @@ record SqlUpkeep(
     loads.expire();
     drops.expire();
     abandoned.collect();
+  }
+
+  @Override
+  public void forgetSurplusLoads() {
+    surplus.forget();
   }
 
   @Override

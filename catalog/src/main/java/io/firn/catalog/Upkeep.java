@@ -19,6 +19,9 @@ public interface Upkeep {
   /** The part of {@link #collectAbandoned} that no other node can do for this one. */
   void collectOwn();
 
+  /** Forgets, soon after this process has added to it, the load history that is past its limit. */
+  void forgetSurplusLoads();
+
   /** Calls the listener once rows that a user removed have been collected. */
   void onErasure(Runnable emptyCache);
 

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
@@ -87,6 +88,53 @@ class LifetimesTest extends CatalogFixture {
     assertThat(catalog.ledger().answer(table, "key").orElseThrow().load()).isEqualTo(keyed);
     after(Duration.ofDays(8));
     assertThat(after(Duration.ZERO)).doesNotContain(keyed);
+  }
+
+  @Test
+  void aBusyTableLosesItsSurplusAtOnce() {
+    catalog.close();
+    catalog = openWith(Map.of("history.max_batches", "1000"), false);
+    Load file = record(Load.Status.LOADED, "file");
+    Load partial = record(Load.Status.PARTIALLY_LOADED, null);
+    List<Load> keyed = recordBatches(100, true);
+    recordBatches(900, false);
+    List<Load> newest = new ArrayList<>(recordBatches(999, false));
+    catalog.upkeep().forgetSurplusLoads();
+    assertThat(count("loads")).isEqualTo(2001);
+
+    newest.addAll(recordBatches(1, false));
+    catalog.upkeep().forgetSurplusLoads();
+    List<Load> left = new ArrayList<>();
+    catalog.history().loads(table, left::add);
+    assertThat(left)
+        .isEqualTo(Stream.of(List.of(file, partial), keyed, newest).flatMap(List::stream).toList());
+    List<String> keys = keyed.stream().map(LifetimesTest::key).toList();
+    assertThat(
+            catalog
+                .ledger()
+                .usedKeys(table, Stream.concat(Stream.of("new"), keys.stream()).toList()))
+        .hasSameElementsAs(keys);
+  }
+
+  private List<Load> recordBatches(int count, boolean keyed) {
+    List<Load> loads = Stream.generate(() -> load(Load.Status.LOADED, null)).limit(count).toList();
+    apply(
+        new Commit.Append(
+            UUID.randomUUID(),
+            table,
+            List.of(),
+            Map.of(),
+            loads.stream().map(load -> new Commit.FinishedLoad(load, RejectSet.NONE)).toList(),
+            loads.stream()
+                .filter(load -> keyed)
+                .<Progress>map(
+                    load -> new Progress.RequestAnswered(key(load), "hash", load.origin().loadId()))
+                .toList()));
+    return loads;
+  }
+
+  private static String key(Load load) {
+    return "key " + load.origin().loadId();
   }
 
   @Test

@@ -1,6 +1,5 @@
 package io.firn.ingest;
 
-import io.firn.catalog.Ledger.FileEntry;
 import io.firn.catalog.Table;
 import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
@@ -33,7 +32,7 @@ final class AtomicLoad implements AutoCloseable {
   }
 
   List<LoadResult> load(List<FileInput> files, BooleanSupplier cancelled) {
-    Function<Input, FileEntry> ledger = services.ledgerEntries(transaction.table(), files);
+    Function<Input, Earlier> ledger = Earlier.lookUp(services, transaction.table(), files);
     Set<String> urls = new HashSet<>();
     List<Conclusion> conclusions = new ArrayList<>();
     Runnable checkWanted =
@@ -64,14 +63,14 @@ final class AtomicLoad implements AutoCloseable {
     return conclusions.stream().map(Conclusion::result).toList();
   }
 
-  private Conclusion read(FileInput file, FileEntry entry, Runnable checkWanted) {
+  private Conclusion read(FileInput file, Earlier earlier, Runnable checkWanted) {
     Settings.Ingest settings = services.settings().ingest();
     if (builder.rawBytes() >= settings.rowGroupBytes()) {
       writeBatch();
     }
     Optional<Conclusion> small =
         SmallRead.suits(file, settings)
-            ? SmallRead.into(builder, new Loading(services, transaction, file, entry), services)
+            ? SmallRead.into(builder, new Loading(services, transaction, file, earlier), services)
             : Optional.empty();
     return small.orElseGet(
         () -> {
@@ -80,7 +79,7 @@ final class AtomicLoad implements AutoCloseable {
               services,
               workers,
               transaction,
-              new Loading(services, transaction, file, entry),
+              new Loading(services, transaction, file, earlier),
               checkWanted);
         });
   }

@@ -3,6 +3,7 @@ package io.firn.ingest;
 import io.firn.typeinfer.format.FormatHint;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Bytes to be read as records. */
@@ -17,4 +18,9 @@ interface Content {
 
   /** The bytes as stored. */
   InputStream open() throws IOException;
+
+  /** The same, if they are at hand as an array, which must not be changed. */
+  default Optional<byte[]> inMemory() {
+    return Optional.empty();
+  }
 }

@@ -1,6 +1,5 @@
 package io.firn.ingest;
 
-import io.firn.catalog.Table;
 import io.firn.core.TableName;
 import java.time.Instant;
 import java.util.HashMap;
@@ -40,15 +39,15 @@ record FileInput(
   }
 
   @Override
-  public Recipe recipe(Services services, Table found) {
+  public Recipe recipe(Transaction transaction) {
     if (destination.isEmpty()) {
       // FORCE is for one upload; here it would load a file again at every listing.
       Map<String, String> options = new HashMap<>(retryWith.orElse(Map.of()));
       options.put("FORCE", "FALSE");
-      Recipe recipe = Recipe.forTable(services, found, options);
+      Recipe recipe = transaction.recipe(options);
       return retryWith.isPresent() ? recipe.retrying() : recipe;
     }
-    if (destination.get().table().id() != found.id()) {
+    if (destination.get().table().id() != transaction.table().id()) {
       throw Transaction.tableDropped(table);
     }
     return Recipe.forStage(destination.get(), file.size()).forFile(file);

@@ -2,7 +2,6 @@ package io.firn.ingest;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.MapMaker;
-import io.firn.catalog.Ledger.FileEntry;
 import io.firn.catalog.Table;
 import io.firn.core.FirnException;
 import io.firn.typeinfer.BatchBuilder;
@@ -48,10 +47,11 @@ final class GroupLoader {
   }
 
   private void load(Table table, Deque<Job> waiting, List<Concluded> concluded) {
-    Function<Input, FileEntry> ledger =
-        services.ledgerEntries(table, waiting.stream().map(Job::input).toList());
+    Function<Input, Earlier> ledger =
+        Earlier.lookUp(services, table, waiting.stream().map(Job::input).toList());
     long expectedBytes = waiting.stream().mapToLong(job -> job.input().estimatedBytes()).sum();
-    try (Transaction transaction = new Transaction(services, table);
+    try (Transaction transaction =
+            new Transaction(services, table, services.registries().acquireCurrent(table));
         BatchBuilder builder = transaction.newBatch(expectedBytes)) {
       while (!waiting.isEmpty()
           && builder.rawBytes() < services.settings().ingest().rowGroupBytes()) {

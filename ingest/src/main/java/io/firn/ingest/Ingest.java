@@ -51,7 +51,7 @@ public final class Ingest implements AutoCloseable {
   private static final int BULK_PRIORITY = Thread.MIN_PRIORITY + 1;
 
   private final Services services;
-  private final ExecutorService groups;
+  private final ThreadPoolExecutor groups;
   private final ExecutorService workers;
   private final ExecutorService largeFiles = pool("firn-file", LARGE_FILES_AT_ONCE);
   private final ExecutorService replacers = pool("firn-replace", LARGE_FILES_AT_ONCE);
@@ -80,7 +80,7 @@ public final class Ingest implements AutoCloseable {
             clock,
             new BufferPool(settings.ingest().memoryBytes()),
             new SegmentMemory(settings.ingest()),
-            new Registries(catalog, settings.inference()),
+            new Registries(catalog, settings),
             shapers,
             new AtomicBoolean());
     groups = pool("firn-group", settings.ingest().threads());
@@ -93,7 +93,12 @@ public final class Ingest implements AutoCloseable {
                 .build());
     editor = new Editor(services, workers);
     replacing = new Replacing(services, editor);
-    lanes = new Lanes(settings.ingest(), new GroupLoader(services, this::loadLarge), groups);
+    lanes =
+        new Lanes(
+            settings.ingest(),
+            new GroupLoader(services, this::loadLarge)::load,
+            groups,
+            System::nanoTime);
   }
 
   /** Never blocks. The reply comes once the rows are durable and visible, or is a FirnException. */
@@ -201,14 +206,11 @@ public final class Ingest implements AutoCloseable {
   }
 
   private static Optional<Claim> claim(Input input) {
-    TableName table = input.table().folded();
-    Optional<String> key = input.url();
-    if (input.identity() instanceof Upload.Rows rows) {
-      key = rows.idempotencyKey();
-    } else if (input.identity() instanceof Upload.Append append) {
+    Optional<String> key = input.url().or(input::idempotencyKey);
+    if (input.identity() instanceof Upload.Append append) {
       key = Optional.of(append.channel().toLowerCase(Locale.ROOT));
     }
-    return key.map(found -> new Claim(table, input.identity().getClass(), found));
+    return key.map(found -> new Claim(input.table().folded(), input.identity().getClass(), found));
   }
 
   private void start(Job job) {
@@ -238,9 +240,8 @@ public final class Ingest implements AutoCloseable {
       return;
     }
     try {
-      Ledger.FileEntry entry =
-          services.ledgerEntries(transaction.table(), List.of(input)).apply(input);
-      Loading loading = new Loading(services, transaction, input, entry);
+      Earlier earlier = Earlier.lookUp(services, transaction.table(), List.of(input)).apply(input);
+      Loading loading = new Loading(services, transaction, input, earlier);
       Conclusion conclusion =
           SegmentPipeline.run(services, workers, transaction, loading, services::checkRunning);
       // Waiting for a table's other changes must hold up no load.
@@ -287,11 +288,11 @@ public final class Ingest implements AutoCloseable {
     }
   }
 
-  static ExecutorService pool(String name, int threads) {
+  static ThreadPoolExecutor pool(String name, int threads) {
     return pool(threads, threads(name));
   }
 
-  private static ExecutorService pool(int threads, ThreadFactory factory) {
+  private static ThreadPoolExecutor pool(int threads, ThreadFactory factory) {
     ThreadPoolExecutor pool =
         new ThreadPoolExecutor(
             threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), factory);

@@ -1,6 +1,5 @@
 package io.firn.ingest;
 
-import io.firn.catalog.Table;
 import io.firn.core.TableName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,7 +21,7 @@ interface Input extends AutoCloseable {
 
   Upload.Identity identity();
 
-  Recipe recipe(Services services, Table table);
+  Recipe recipe(Transaction transaction);
 
   /** It can be opened only once, unless {@link #keepForRereading} was called first. */
   Content content();
@@ -35,6 +34,10 @@ interface Input extends AutoCloseable {
 
   default Optional<String> url() {
     return identity() instanceof Upload.File file ? Optional.of(file.url()) : Optional.empty();
+  }
+
+  default Optional<String> idempotencyKey() {
+    return identity() instanceof Upload.Rows rows ? rows.idempotencyKey() : Optional.empty();
   }
 
   /** Whether reading may wait for a client. */

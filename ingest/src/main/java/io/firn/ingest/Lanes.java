@@ -9,8 +9,10 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,11 +47,18 @@ final class Lanes {
   }
 
   private final Settings.Ingest settings;
-  private final GroupLoader loader;
-  private final Executor executor;
+  private final UnaryOperator<List<Job>> loader;
+  private final ThreadPoolExecutor executor;
+  private final LongSupplier nanoTime;
   private final Map<TableName, Lane> lanes = new HashMap<>();
 
-  Lanes(Settings.Ingest settings, GroupLoader loader, Executor executor) {
+  /** The {@code loader} is as {@link GroupLoader#load}. */
+  Lanes(
+      Settings.Ingest settings,
+      UnaryOperator<List<Job>> loader,
+      ThreadPoolExecutor executor,
+      LongSupplier nanoTime) {
+    this.nanoTime = nanoTime;
     this.settings = settings;
     this.loader = loader;
     this.executor = executor;
@@ -70,7 +79,7 @@ final class Lanes {
     while (!lane.jobs.isEmpty()
         && (lane.threads == 0
             || (lane.threads < settings.threads() && lane.bytes >= BYTES_FOR_ANOTHER_THREAD))) {
-      executor.execute(() -> loadOneGroup(table, lane));
+      executor.execute(() -> loadGroups(table, lane));
       lane.threads++;
     }
     if (lane.threads == 0) {
@@ -78,21 +87,25 @@ final class Lanes {
     }
   }
 
-  /**
-   * Only one, and then to the back of the executor's queue, so that a busy table starves no other.
-   */
-  private void loadOneGroup(TableName table, Lane lane) {
+  private void loadGroups(TableName table, Lane lane) {
+    List<Job> leftOver;
+    do {
+      leftOver = loadOneGroup(lane);
+    } while (goesOn(table, lane, leftOver));
+  }
+
+  private List<Job> loadOneGroup(Lane lane) {
     List<Job> group = take(lane);
     if (!group.isEmpty() && group.get(0).input() instanceof UploadInput) {
       Ingest.onAnswer(group.get(0).reply(), (result, failure) -> expect(lane, group.size()));
     }
-    long start = System.nanoTime();
-    List<Job> leftOver = group.isEmpty() ? group : loader.load(group);
+    long start = nanoTime.getAsLong();
+    List<Job> leftOver = group.isEmpty() ? group : loader.apply(group);
     if (leftOver.isEmpty()) {
       // To wait longer than a commit takes would cost more than the commit that it saves.
-      linger(lane, Math.min(System.nanoTime() - start, LONGEST_LINGER_NANOS));
+      linger(lane, Math.min(nanoTime.getAsLong() - start, LONGEST_LINGER_NANOS));
     }
-    finish(table, lane, leftOver);
+    return leftOver;
   }
 
   private synchronized void expect(Lane lane, int returning) {
@@ -101,8 +114,8 @@ final class Lanes {
   }
 
   private void linger(Lane lane, long nanos) {
-    long deadline = System.nanoTime() + nanos;
-    for (long left = nanos; left > 0 && mayLinger(lane); left = deadline - System.nanoTime()) {
+    long deadline = nanoTime.getAsLong() + nanos;
+    for (long left = nanos; left > 0 && mayLinger(lane); left = deadline - nanoTime.getAsLong()) {
       LockSupport.parkNanos(left);
     }
   }
@@ -128,14 +141,19 @@ final class Lanes {
     return group;
   }
 
-  private synchronized void finish(TableName table, Lane lane, List<Job> leftOver) {
+  /** The thread stays, with its caches warm, unless other work waits for one. */
+  private synchronized boolean goesOn(TableName table, Lane lane, List<Job> leftOver) {
     for (Job job : Lists.reverse(leftOver)) {
       lane.jobs.addFirst(job);
       lane.bytes += job.input().estimatedBytes();
     }
     lane.awaited = 0;
     lane.lingering = null;
-    lane.threads--;
+    boolean stays = lane.threads == 1 && !lane.jobs.isEmpty() && executor.getQueue().isEmpty();
+    if (!stays) {
+      lane.threads--;
+    }
     staff(table, lane);
+    return stays;
   }
 }

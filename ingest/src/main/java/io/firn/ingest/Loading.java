@@ -1,7 +1,6 @@
 package io.firn.ingest;
 
 import io.firn.catalog.Commit;
-import io.firn.catalog.Ledger.FileEntry;
 import io.firn.catalog.Load;
 import io.firn.catalog.LoadedContent;
 import io.firn.catalog.Progress;
@@ -28,18 +27,18 @@ final class Loading {
   private final Services services;
   private final Table table;
   private final Input input;
-  private final FileEntry entry;
+  private final Earlier earlier;
   private final Recipe recipe;
   private final RowOrigin origin;
   private final Tally tally;
   private Plan.Read read = Plan.Read.all(Load.Change.NEW);
 
-  Loading(Services services, Transaction transaction, Input input, FileEntry entry) {
+  Loading(Services services, Transaction transaction, Input input, Earlier earlier) {
     this.services = services;
     this.table = transaction.table();
     this.input = input;
-    this.entry = entry;
-    recipe = input.recipe(services, table);
+    this.earlier = earlier;
+    recipe = input.recipe(transaction);
     String fileName = input.identity() instanceof Upload.File file ? file.name() : null;
     // Listings bring the same settled files again and again, and should use up no ids.
     origin =
@@ -53,7 +52,7 @@ final class Loading {
   }
 
   private boolean isSettled() {
-    return recipe.isSettled(input.stamp(), entry, services.settings().limits());
+    return recipe.isSettled(input.stamp(), earlier.file(), services.settings().limits());
   }
 
   RowOrigin origin() {
@@ -116,8 +115,7 @@ final class Loading {
   boolean scan(Segment segment, BatchBuilder builder, Runnable awaitTurn) {
     int firstRow = builder.rows();
     boolean fingerprinted =
-        input.identity() instanceof Upload.File
-            || (input.identity() instanceof Upload.Rows rows && rows.idempotencyKey().isPresent());
+        input.identity() instanceof Upload.File || input.idempotencyKey().isPresent();
     SegmentScan scan =
         new SegmentScan(
             segment,
@@ -149,8 +147,8 @@ final class Loading {
       return planner.forAppend(append);
     }
     return input.identity() instanceof Upload.Rows rows
-        ? planner.forRows(rows.idempotencyKey())
-        : planner.forFile(entry);
+        ? planner.forRows(rows.idempotencyKey().filter(key -> earlier.keyUsed()))
+        : planner.forFile(earlier.file());
   }
 
   private Conclusion conclude(Optional<FirnException> failure) {
@@ -223,11 +221,11 @@ final class Loading {
     return Optional.of(
         new Progress.FileSeen(
             ((Upload.File) input.identity()).url(),
-            entry.revision(),
+            earlier.file().revision(),
             stamp,
             content,
             content.isPresent() && read.change() == Load.Change.REPLACED
-                ? entry.contents().stream().map(LoadedContent::loadId).toList()
+                ? earlier.file().contents().stream().map(LoadedContent::loadId).toList()
                 : List.of()));
   }
 }

@@ -46,9 +46,9 @@ final class Planner {
     this.opener = opener;
   }
 
-  Plan forRows(Optional<String> idempotencyKey) throws IOException {
+  Plan forRows(Optional<String> usedKey) throws IOException {
     Optional<Ledger.Answer> earlier =
-        idempotencyKey.flatMap(key -> services.catalog().ledger().answer(table, key));
+        usedKey.flatMap(key -> services.catalog().ledger().answer(table, key));
     if (earlier.isEmpty()) {
       return Plan.Read.all(Load.Change.NEW);
     }

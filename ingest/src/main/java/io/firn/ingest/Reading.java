@@ -14,6 +14,7 @@ import io.firn.typeinfer.format.Opening;
 import io.firn.typeinfer.format.Segment;
 import io.firn.typeinfer.format.Segmenter;
 import java.io.ByteArrayInputStream;
+import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,6 +24,7 @@ import java.nio.charset.CharacterCodingException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.io.input.CloseShieldInputStream;
@@ -42,8 +44,8 @@ final class Reading implements AutoCloseable {
   static final int USUAL_COMPRESSION = 8;
 
   private final Content input;
-  private final BoundedInputStream stored;
-  private final InputStream bytes;
+  private final LongSupplier storedBytesRead;
+  private final Closeable bytes;
   private final Segmenter segmenter;
   private long decodedBytes;
 
@@ -55,13 +57,26 @@ final class Reading implements AutoCloseable {
       Segmenter.Buffers buffers)
       throws IOException {
     this.input = input;
+    Optional<Segmenter> atHand =
+        input
+            .inMemory()
+            .filter(whole -> layout.isEmpty())
+            .flatMap(whole -> Formats.openShort(whole, options, input.hint(), settings.limits()));
+    if (atHand.isPresent()) {
+      segmenter = atHand.get();
+      storedBytesRead = segmenter::bytesRead;
+      bytes = () -> {};
+      return;
+    }
     InputStream opened = input.open();
-    stored = BoundedInputStream.builder().setInputStream(opened).get();
+    BoundedInputStream stored = BoundedInputStream.builder().setInputStream(opened).get();
+    storedBytesRead = stored::getCount;
     try {
       opened =
           Decoding.decompress(stored, options.schemas().compression(), input.hint().compressed());
-      bytes = limited(opened, input.decodedLimit());
-      byte[] head = bytes.readNBytes(Opening.HEAD_BYTES);
+      InputStream decoded = limited(opened, input.decodedLimit());
+      bytes = decoded;
+      byte[] head = decoded.readNBytes(Opening.HEAD_BYTES);
       Format format =
           layout.isPresent()
               ? layout.get().format()
@@ -71,7 +86,7 @@ final class Reading implements AutoCloseable {
               .open(
                   new Opening(
                       new SequenceInputStream(
-                          new ByteArrayInputStream(head), CloseShieldInputStream.wrap(bytes)),
+                          new ByteArrayInputStream(head), CloseShieldInputStream.wrap(decoded)),
                       ByteBuffer.wrap(head),
                       options,
                       input.hint(),
@@ -151,7 +166,7 @@ final class Reading implements AutoCloseable {
     double growth =
         decodedBytes == 0
             ? (input.hint().compressed() ? USUAL_COMPRESSION : 1)
-            : (double) segmenter.bytesRead() / stored.getCount();
+            : (double) segmenter.bytesRead() / storedBytesRead.getAsLong();
     return OptionalLong.of(Math.max(0, (long) Math.ceil(length * growth) - decodedBytes));
   }
 

@@ -7,6 +7,7 @@ import io.firn.catalog.Progress;
 import io.firn.catalog.Snapshot;
 import io.firn.catalog.Table;
 import io.firn.config.Settings;
+import io.firn.core.Pin;
 import io.firn.core.TableSchema;
 import io.firn.typeinfer.PathRegistry;
 import java.util.HashMap;
@@ -29,6 +30,11 @@ final class Registries {
     final Progress.PathsKnown known =
         new Progress.PathsKnown(
             ThreadLocalRandom.current().nextLong() | 1, new ConcurrentHashMap<>());
+    private List<Pin> pins = List.of();
+
+    /** At least how many more partitions the catalog may hold for the table. */
+    private long inlineRoom;
+
     private int users;
     private boolean tainted;
 
@@ -52,19 +58,47 @@ final class Registries {
     }
   }
 
+  /** One transaction's use of a registry. */
+  record Use(Shared paths, boolean mayInline) {}
+
   private final Catalog catalog;
+  private final int maxInlinePartitions;
   private final Settings.Inference caps;
   private final Map<Long, Shared> inUse = new HashMap<>();
   private final Cache<Long, Shared> idle =
       Caffeine.newBuilder().maximumSize(IDLE_TABLES).executor(Runnable::run).build();
 
-  Registries(Catalog catalog, Settings.Inference caps) {
+  Registries(Catalog catalog, Settings settings) {
     this.catalog = catalog;
-    this.caps = caps;
+    this.caps = settings.inference();
+    this.maxInlinePartitions = settings.ingest().maxInlinePartitions();
   }
 
-  /** {@code recent} is a snapshot of the table from just before the call. */
-  synchronized Shared acquire(Snapshot recent) {
+  Use acquire(Table table) {
+    try (Snapshot snapshot = catalog.tables().snapshot(table)) {
+      return acquire(snapshot);
+    }
+  }
+
+  /**
+   * For a table that was read just now. That saves most commits of a stream their snapshot, unless
+   * other nodes add paths and partitions too.
+   */
+  Use acquireCurrent(Table table) {
+    synchronized (this) {
+      Shared shared = inUse.getOrDefault(table.id(), idle.getIfPresent(table.id()));
+      if (shared != null
+          && shared.inlineRoom > 0
+          && shared.pins.equals(table.pins())
+          && catalog.nodes().others().isEmpty()) {
+        idle.invalidate(table.id());
+        return use(table, shared);
+      }
+    }
+    return acquire(table);
+  }
+
+  private synchronized Use acquire(Snapshot recent) {
     Table table = recent.table();
     Shared shared = inUse.get(table.id());
     if (shared == null) {
@@ -79,9 +113,16 @@ final class Registries {
             new Shared(snapshot.schema(), caps, keys -> catalog.writes().fieldIds(table, keys));
       }
     }
+    shared.registry.usePins(table.pins(), recent.version());
+    shared.pins = table.pins();
+    shared.inlineRoom = maxInlinePartitions - recent.totals().inlinePartitions();
+    return use(table, shared);
+  }
+
+  private Use use(Table table, Shared shared) {
     inUse.put(table.id(), shared);
     shared.users++;
-    return shared;
+    return new Use(shared, shared.inlineRoom-- > 0);
   }
 
   /**

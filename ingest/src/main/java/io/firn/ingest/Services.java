@@ -18,11 +18,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What every load uses. */
@@ -41,19 +39,6 @@ record Services(
   RowOrigin origin(long loadId, @Nullable String fileName) {
     return new RowOrigin(
         loadId, ChronoUnit.MICROS.between(Instant.EPOCH, clock.instant()), fileName);
-  }
-
-  /** Looks all the inputs up in the ledger at once. */
-  Function<Input, Ledger.FileEntry> ledgerEntries(Table table, List<? extends Input> inputs) {
-    List<String> urls = inputs.stream().flatMap(input -> input.url().stream()).toList();
-    Set<String> sent =
-        inputs.stream()
-            .filter(UploadInput.class::isInstance)
-            .flatMap(input -> input.url().stream())
-            .collect(Collectors.toSet());
-    Map<String, Ledger.FileEntry> entries =
-        urls.isEmpty() ? Map.of() : ledgerEntries(table, urls, sent::contains);
-    return input -> input.url().map(entries::get).orElse(Ledger.FileEntry.UNSEEN);
   }
 
   /** Of the files that a user has {@code asked} for, what a TRUNCATE removed is forgotten first. */

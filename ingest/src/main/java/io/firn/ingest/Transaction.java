@@ -8,7 +8,6 @@ import io.firn.catalog.Commit;
 import io.firn.catalog.CommitOutcome;
 import io.firn.catalog.NewPartition;
 import io.firn.catalog.Progress;
-import io.firn.catalog.Snapshot;
 import io.firn.catalog.Table;
 import io.firn.catalog.Writes;
 import io.firn.config.Settings;
@@ -26,6 +25,7 @@ import io.firn.writer.PartitionWriter;
 import io.firn.writer.RowGroup;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,8 +76,9 @@ final class Transaction implements AutoCloseable {
   private final Table table;
   private final Registries.Shared paths;
   private final PartitionWriter writer;
-  private final Map<Integer, Long> firstLoadByField = new ConcurrentHashMap<>();
-  private final Map<Integer, FieldKey> fieldKeys = new ConcurrentHashMap<>();
+  private final Map<Integer, Long> firstLoadByField;
+  private final Map<Integer, FieldKey> fieldKeys;
+  private final Map<Map<String, String>, Recipe> recipes = new HashMap<>();
   private final List<Tally> tallies = new ArrayList<>();
   private final List<Long> begunLoadIds = new ArrayList<>();
   private Set<Long> submittedLoadIds = Set.of();
@@ -89,17 +90,17 @@ final class Transaction implements AutoCloseable {
   private Optional<LoadedKeys> keys;
 
   Transaction(Services services, Table table) {
+    this(services, table, services.registries().acquire(table));
+  }
+
+  Transaction(Services services, Table table, Registries.Use use) {
     this.services = services;
     this.table = table;
+    paths = use.paths();
+    firstLoadByField = new ConcurrentHashMap<>(paths.registry.size());
+    fieldKeys = new ConcurrentHashMap<>(paths.registry.size());
     Settings.Ingest settings = services.settings().ingest();
-    long inlinePartitions;
-    try (Snapshot snapshot = services.catalog().tables().snapshot(table)) {
-      inlinePartitions = snapshot.totals().inlinePartitions();
-      paths = services.registries().acquire(snapshot);
-      paths.registry.usePins(snapshot.table().pins(), snapshot.version());
-    }
-    long inlineBytes =
-        inlinePartitions < settings.maxInlinePartitions() ? settings.inlineBytes() : 0;
+    long inlineBytes = use.mayInline() ? settings.inlineBytes() : 0;
     writer =
         new PartitionWriter(
             services.store(),
@@ -114,6 +115,11 @@ final class Transaction implements AutoCloseable {
 
   Table table() {
     return table;
+  }
+
+  /** The table's recipe under these options, which the loads of a group mostly share. */
+  Recipe recipe(Map<String, String> overrides) {
+    return recipes.computeIfAbsent(overrides, options -> Recipe.forTable(services, table, options));
   }
 
   /** For an edit of a hybrid table, which says itself what becomes of the keys. */

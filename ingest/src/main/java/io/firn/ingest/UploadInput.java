@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.base.CharMatcher;
 import com.google.common.net.MediaType;
-import io.firn.catalog.Table;
 import io.firn.config.Settings;
 import io.firn.core.Compression;
 import io.firn.core.ErrorCode;
@@ -16,6 +15,7 @@ import io.firn.typeinfer.Decoding;
 import io.firn.typeinfer.format.FormatHint;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -69,7 +69,9 @@ final class UploadInput implements Input, Content {
     Optional<Declared> type = upload.contentType().map(BY_CONTENT_TYPE::get);
     type.ifPresent(named -> named.charsets().forEach(charset -> options.put("ENCODING", charset)));
     upload.options().forEach((name, value) -> options.put(name.toUpperCase(Locale.ROOT), value));
-    LoadOptions.parse(List.of(options));
+    if (!options.isEmpty()) {
+      LoadOptions.parse(List.of(options));
+    }
     FormatHint named =
         upload.identity() instanceof Upload.File file
             ? FormatHint.ofFileName(file.name())
@@ -99,8 +101,8 @@ final class UploadInput implements Input, Content {
   }
 
   @Override
-  public Recipe recipe(Services services, Table table) {
-    Recipe recipe = Recipe.forTable(services, table, options);
+  public Recipe recipe(Transaction transaction) {
+    Recipe recipe = transaction.recipe(options);
     return identity instanceof Upload.Append append
         ? recipe.forChannel(append.channel(), length().orElse(0))
         : recipe;
@@ -154,6 +156,17 @@ final class UploadInput implements Input, Content {
   @Override
   public InputStream open() throws IOException {
     return spool == null ? body() : Files.newInputStream(spool);
+  }
+
+  @Override
+  public Optional<byte[]> inMemory() {
+    if (!(upload.body() instanceof Upload.Buffered body) || !encoding.equals("identity")) {
+      return Optional.empty();
+    }
+    ByteBuffer bytes = body.bytes();
+    return bytes.hasArray() && bytes.arrayOffset() == 0 && bytes.array().length == bytes.remaining()
+        ? Optional.of(bytes.array())
+        : Optional.empty();
   }
 
   /** The body with its Content-Encoding undone; it may be a compressed file still. */

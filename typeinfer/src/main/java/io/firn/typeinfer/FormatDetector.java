@@ -87,6 +87,15 @@ public final class FormatDetector {
     return byText(text, head.length < Opening.HEAD_BYTES, options, hint);
   }
 
+  /** Whether an input that starts as a JSON object is sure to be detected as JSON. */
+  static boolean allowsJson(LoadOptions options, FormatHint hint) {
+    return options
+        .format()
+        .or(hint::format)
+        .map(Format.JSON::equals)
+        .orElse(!UNREAD_SUFFIXES.contains(hint.suffix()));
+  }
+
   private static void refuseUnread(String signature) {
     UNREAD_SIGNATURES.forEach(
         (start, what) -> {

@@ -15,10 +15,11 @@ import java.util.Optional;
 public record ConnectJson(RecordFormat json) implements RecordFormat {
   @Override
   public Segmenter open(Opening input) throws IOException {
-    Segmenter segmenter = json.open(input);
-    return unwraps(input.options())
-        ? new Unwrapping(segmenter, input.options(), input.limits())
-        : segmenter;
+    return around(json.open(input), input.options(), input.limits());
+  }
+
+  public static Segmenter around(Segmenter json, LoadOptions options, Settings.Limits limits) {
+    return unwraps(options) ? new Unwrapping(json, options, limits) : json;
   }
 
   @Override
