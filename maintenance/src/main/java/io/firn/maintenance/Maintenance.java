@@ -50,6 +50,7 @@ public final class Maintenance implements AutoCloseable {
   private final Clock clock;
   private final MergePolicy policy;
   private final Bursts bursts;
+  private final SpareCore spareCore = new SpareCore();
   private final Rewriter rewriter;
   private final ScheduledThreadPoolExecutor thread =
       newThread("firn-maintenance", Thread.NORM_PRIORITY);
@@ -80,10 +81,12 @@ public final class Maintenance implements AutoCloseable {
         new Job(
             "collect replaced and dropped data",
             thread,
-            () ->
-                catalog.nodes().leads() && catalog.upkeep().collectRetired()
-                    ? Optional.of(COLLECT_DELAY)
-                    : Optional.empty());
+            () -> {
+              catalog.upkeep().forgetSurplusLoads();
+              return catalog.nodes().leads() && catalog.upkeep().collectRetired()
+                  ? Optional.of(COLLECT_DELAY)
+                  : Optional.empty();
+            });
   }
 
   public static Maintenance start(
@@ -208,7 +211,7 @@ public final class Maintenance implements AutoCloseable {
         clustered
             ? new MergePolicy(settings, ClusterSizes.of(settings, snapshot).partitionBytes())
                 .compactClustered(free)
-            : policy.compact(free);
+            : policy.unlessFilling(policy.compact(free), clock.instant());
     return bursts.pace(snapshot.table().id(), partitions, plan, clock.instant());
   }
 
@@ -228,7 +231,7 @@ public final class Maintenance implements AutoCloseable {
             catalog,
             store,
             rewriter.dense());
-    return () -> bursts.remaining(clock.instant()).or(packer::run);
+    return () -> bursts.remaining(clock.instant()).or(spareCore::lacking).or(packer::run);
   }
 
   private Job job(String verb, Table table, Job.Work work) {

@@ -28,6 +28,9 @@ final class MergePolicy {
   /** A flush takes along a stored partition below this size, rather than make two files. */
   private static final long STRAY_BYTES = 4 << 20;
 
+  /** How long partitions may wait to be merged once rather than twice. */
+  private static final Duration LONGEST_FILLING = Duration.ofSeconds(5);
+
   /** A tier reaches down to its largest member's size divided by this. */
   private static final int TIER_SPREAD = 5;
 
@@ -99,6 +102,22 @@ final class MergePolicy {
       start = end;
     }
     return new Plan.Nothing();
+  }
+
+  /** Puts off a sizeable merge whose inputs come so fast that they will soon make a settled one. */
+  Plan unlessFilling(Plan plan, Instant now) {
+    if (!(plan instanceof Plan.Merge merge)) {
+      return plan;
+    }
+    long bytes = rawBytes(merge.inputs());
+    if (bytes < STRAY_BYTES || bytes >= settledBytes) {
+      return plan;
+    }
+    Duration age = Duration.between(merge.inputs().get(0).createdAt(), now);
+    Duration filling = age.multipliedBy(settledBytes).dividedBy(bytes);
+    return filling.compareTo(age) > 0 && filling.compareTo(LONGEST_FILLING) <= 0
+        ? new Plan.Wait(filling.minus(age).plusMillis(1))
+        : plan;
   }
 
   /** As {@link #compact}, but joins a sorted partition only with those that go on in its order. */

@@ -65,6 +65,21 @@ class MergePolicyTest {
     assertThat(describe(policy.compact(parse(partitions)))).as(why).isEqualTo(expected);
   }
 
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    "settled in three seconds more, 819*10,   1, wait 3s",
+    "the stream has slowed,         820*10,   2, 0..9",
+    "settled already,               3300*10,  1, 0..9",
+    "cheap to rewrite,              400*10,   1, 0..9",
+    "the clock was set back,        820*10,  -1, 0..9"
+  })
+  void waitsToMergeAFastStreamOnlyOnce(
+      String why, String partitions, int ageSeconds, String expected) {
+    Plan plan =
+        policy.unlessFilling(policy.compact(parse(partitions)), NOW.plusSeconds(ageSeconds));
+    assertThat(describe(plan)).as(why).isEqualTo(expected);
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {100, 3000, 30_000})
   void aLongFeedIsRewrittenFewTimesAndLeavesFewSmallPartitions(int largestKilobytes) {
