@@ -41,6 +41,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- 4 turns the optimising compiler on in tests, for those that report times. -->
     <firn.jit>1</firn.jit>
+    <!-- Test JVMs at once. Modules whose tests mostly wait for timeouts have more. -->
+    <firn.forks>2</firn.forks>
     <iceberg.version>1.12.0</iceberg.version>
     <kafka.version>4.4.0</kafka.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=io.firn</errorprone>
@@ -281,8 +283,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <!-- Tests often wait, so two JVMs finish sooner than one. -->
-          <forkCount>2</forkCount>
+          <forkCount>${firn.forks}</forkCount>
+          <!-- The same on every machine, and the longest classes happen to start early. -->
+          <runOrder>reversealphabetical</runOrder>
           <argLine>-Xmx2g -XX:TieredStopAtLevel=${firn.jit} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <environmentVariables>

@@ -12,6 +12,10 @@
   <artifactId>firn-ingest</artifactId>
   <description>Sources, batching, back-pressure and rejects.</description>
 
+  <properties>
+    <firn.forks>3</firn.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.firn</groupId>

@@ -12,6 +12,10 @@
   <artifactId>firn-maintenance</artifactId>
   <description>Merging and reclustering partitions, and collecting garbage.</description>
 
+  <properties>
+    <firn.forks>3</firn.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.firn</groupId>

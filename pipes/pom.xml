@@ -12,6 +12,10 @@
   <artifactId>firn-pipes</artifactId>
   <description>Stages and pipes: loading from buckets, folders and Kafka.</description>
 
+  <properties>
+    <firn.forks>3</firn.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.firn</groupId>

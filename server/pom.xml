@@ -12,6 +12,10 @@
   <artifactId>firn-server</artifactId>
   <description>HTTP APIs, command line and wiring.</description>
 
+  <properties>
+    <firn.forks>3</firn.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.firn</groupId>
