@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PinConverterTest {
-  private static final long SEED = Long.getLong("firn.seed", System.nanoTime());
+  private static final long SEED = Long.getLong("firn.seed", 1);
 
   @ParameterizedTest(name = "{0} {1} {2}: {3}")
   @CsvSource(

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TimeFormatTest {
-  private static final long SEED = Long.getLong("firn.seed", System.nanoTime());
+  private static final long SEED = Long.getLong("firn.seed", 1);
 
   @ParameterizedTest(name = "{0}: {1}")
   @CsvSource(

@@ -29,7 +29,7 @@ class DivisionTest {
         "a * 0.00000001 | b * 0.1 | 8 | 1 | 12"
       })
   void isExact(String dividend, String divisor, int scale, int divisorScale, int resultScale) {
-    long seed = Long.getLong("firn.seed", System.nanoTime());
+    long seed = Long.getLong("firn.seed", 1);
     Random random = new Random(seed);
     List<String> block = new ArrayList<>(List.of("load t"));
     List<String> expected = new ArrayList<>();

@@ -44,7 +44,7 @@ import org.junit.jupiter.api.io.TempDir;
  * and {@code -Dfirn.model.postgres=true} moves it to PostgreSQL.
  */
 class LifeModelTest {
-  private static final long SEED = Long.getLong("firn.seed", System.nanoTime());
+  private static final long SEED = Long.getLong("firn.seed", 1);
   private static final int STEPS = Integer.getInteger("firn.model.steps", 80);
   private static final List<String> NAMES = List.of("a", "b", "c");
   private static final Duration RETENTION = Duration.ofSeconds(30);

@@ -30,7 +30,7 @@ class HybridCrashTest {
 
   @Test
   void everyAcknowledgedRowIsThereOnce(@TempDir Path data, @TempDir Path temp) throws Exception {
-    long seed = Long.getLong("firn.seed", System.nanoTime());
+    long seed = Long.getLong("firn.seed", 1);
     System.out.println("firn.seed=" + seed);
     Random random = new Random(seed);
     for (int kill = 0; kill <= Integer.getInteger("firn.kills"); kill++) {

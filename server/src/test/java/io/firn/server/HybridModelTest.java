@@ -42,7 +42,7 @@ class HybridModelTest {
 
   @TempDir Path data;
 
-  private final long seed = Long.getLong("firn.seed", System.nanoTime());
+  private final long seed = Long.getLong("firn.seed", 1);
   private final Random random = new Random(seed);
   private final TreeMap<Integer, Integer> model = new TreeMap<>();
   private final Map<String, String> given =

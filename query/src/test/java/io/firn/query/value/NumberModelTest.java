@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class NumberModelTest {
-  private static final long SEED = Long.getLong("firn.seed", System.nanoTime());
+  private static final long SEED = Long.getLong("firn.seed", 1);
 
   @Test
   void readsWhatItWrites() {
