@@ -111,7 +111,7 @@ public final class Backups {
    * Fills an empty catalog, which no server may be using. The files get new names, so even in the
    * original's bucket neither server can touch a file of the other.
    */
-  public static Summary restore(Path folder, Settings settings, ObjectStore store, Clock clock) {
+  public static Summary restore(Path folder, Settings settings, ObjectStore store) {
     Settings backup = SettingsLoader.forData(folder, Map.of());
     if (!Files.exists(backup.catalogFile())) {
       throw new FirnException(

@@ -33,10 +33,6 @@ public interface Tables {
   /** Drops any table of this name and creates an empty one, atomically. */
   Table replace(TableName name, Table.Declaration declaration);
 
-  default Table replace(TableName name) {
-    return replace(name, Table.Declaration.INFERRED);
-  }
-
   Table findOrCreate(TableName name);
 
   /** Returns whether there was such a table. Snapshots already open stay readable. */

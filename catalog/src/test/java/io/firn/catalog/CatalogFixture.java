@@ -135,10 +135,7 @@ abstract class CatalogFixture {
   }
 
   void put(String key, byte[] content) {
-    try (ObjectStore.Upload upload = store.create(key)) {
-      upload.write(ByteBuffer.wrap(content));
-      upload.finish();
-    }
+    store.put(key, content);
   }
 
   static Commit.Append append(Table into, NewPartition... added) {

@@ -57,7 +57,11 @@ class LedgerTest extends CatalogFixture {
                 new Ledger.FileEntry(3, AWKWARD, List.of(first, grown)),
                 "failed",
                 new Ledger.FileEntry(1, "", List.of())));
-    assertThat(catalog.ledger().files(catalog.tables().replace(table.name()), urls)).isEmpty();
+    assertThat(
+            catalog
+                .ledger()
+                .files(catalog.tables().replace(table.name(), Table.Declaration.INFERRED), urls))
+        .isEmpty();
   }
 
   @Test

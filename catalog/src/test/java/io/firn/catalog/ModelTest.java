@@ -22,8 +22,8 @@ class ModelTest extends CatalogFixture {
 
   @Test
   void everySnapshotReadsWhatTheModelHeldAndNoFileLeaks() {
-    long seed = Long.getLong("seed", new Random().nextLong());
-    System.out.println("ModelTest -Dseed=" + seed);
+    long seed = Long.getLong("firn.seed", 1);
+    System.out.println("firn.seed=" + seed);
     Random random = new Random(seed);
     processes.addAll(List.of(catalog, anotherProcess()));
     for (int step = 0; step < STEPS; step++) {
@@ -66,7 +66,7 @@ class ModelTest extends CatalogFixture {
     } else if (dice < 96) {
       stored(0, 0);
     } else if (dice < 98) {
-      table = catalog.tables().replace(table.name());
+      table = catalog.tables().replace(table.name(), Table.Declaration.INFERRED);
       model.clear();
     } else {
       readings.stream()

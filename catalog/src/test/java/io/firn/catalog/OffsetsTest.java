@@ -69,7 +69,7 @@ class OffsetsTest extends CatalogFixture {
     apply(commit(List.of(), gaps, new Advance(FIRST, take(FIRST), at(200))));
     assertThat(catalog.offsets().gaps(table, PIPE)).isEqualTo(gaps.subList(5, 105));
 
-    Table replacement = catalog.tables().replace(table.name());
+    Table replacement = catalog.tables().replace(table.name(), Table.Declaration.INFERRED);
     assertThat(catalog.offsets().positions(replacement, PIPE)).isEmpty();
     assertFails(ErrorCode.UNKNOWN_TABLE, () -> take(FIRST));
     catalog.upkeep().collectRetired();

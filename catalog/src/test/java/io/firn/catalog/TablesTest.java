@@ -62,7 +62,7 @@ class TablesTest extends CatalogFixture {
     tables.onChange(changed -> announced.add(changed.id()));
     assertThat(tables.droppedAt(table.name())).isEmpty();
 
-    Table second = tables.replace(table.name());
+    Table second = tables.replace(table.name(), Table.Declaration.INFERRED);
     clock.advance(Duration.ofHours(1));
     assertThat(tables.drop(table.name())).isTrue();
     assertThat(tables.drop(table.name())).isFalse();

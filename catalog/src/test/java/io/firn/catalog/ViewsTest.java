@@ -98,7 +98,10 @@ class ViewsTest extends CatalogFixture {
   void commentsGoWithTheirTable() {
     catalog.tables().setComments(table, COMMENTS);
     assertThat(catalog.tables().comments(table)).isEqualTo(COMMENTS);
-    assertThat(catalog.tables().comments(catalog.tables().replace(table.name())))
+    assertThat(
+            catalog
+                .tables()
+                .comments(catalog.tables().replace(table.name(), Table.Declaration.INFERRED)))
         .isEqualTo(Comments.NONE);
   }
 

@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.firn.catalog.Publications;
 import io.firn.catalog.Table;
-import io.firn.storage.ObjectStore;
 import io.firn.storage.TableStore;
-import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,10 +38,7 @@ final class NewFiles {
   }
 
   void write(String key, byte[] bytes) {
-    try (ObjectStore.Upload upload = store.create(key)) {
-      upload.write(ByteBuffer.wrap(bytes));
-      upload.finish();
-    }
+    store.put(key, bytes);
   }
 
   String writeText(String extension, String text) {

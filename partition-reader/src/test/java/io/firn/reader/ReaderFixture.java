@@ -14,7 +14,6 @@ import io.firn.config.Settings;
 import io.firn.config.SettingsLoader;
 import io.firn.core.TableName;
 import io.firn.core.ZoneMap;
-import io.firn.storage.ObjectStore;
 import io.firn.storage.TableStore;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -52,10 +51,7 @@ final class ReaderFixture implements AutoCloseable {
 
   void addStored(byte[] bytes, long rows, long rawBytes) {
     String key = catalog.writes().newPartitionKey(table);
-    try (ObjectStore.Upload upload = store.create(key)) {
-      upload.write(ByteBuffer.wrap(bytes));
-      upload.finish();
-    }
+    store.put(key, bytes);
     add(new NewPartition.Stored(key), rows, rawBytes, bytes.length);
   }
 

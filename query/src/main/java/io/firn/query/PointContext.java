@@ -4,18 +4,17 @@ import io.firn.catalog.Snapshot;
 import io.firn.config.Settings;
 import io.firn.core.Namespace;
 import io.firn.core.TableName;
-import io.firn.query.bind.Environment;
 import io.firn.query.bind.QueryBinder;
+import io.firn.query.bind.RowEnvironment;
 import io.firn.query.change.ChangeContext;
 import io.firn.query.change.PointChange;
 import io.firn.query.exec.ResultColumn;
 import io.firn.query.plan.Bound;
-import io.firn.query.plan.Derived;
 import io.firn.query.plan.QueryPlan;
 import io.firn.query.plan.Relation;
 import io.firn.query.plan.TableScan;
 import io.firn.query.sql.Query;
-import io.firn.query.sql.StageQuery;
+import io.firn.query.sql.SqlError;
 import io.firn.query.value.SqlType;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -35,7 +34,12 @@ record PointContext(
     List<Parameter> parameters,
     Optional<TableScan> own,
     Instant started)
-    implements ChangeContext, Environment {
+    implements ChangeContext, RowEnvironment {
+  @Override
+  public SqlError refusal(String what) {
+    return PointChange.needsQuery();
+  }
+
   @Override
   public QueryPlan bind(Query query) {
     return QueryBinder.bind(query, this);
@@ -77,21 +81,6 @@ record PointContext(
 
   @Override
   public List<ResultColumn> run(QueryPlan plan, Consumer<@Nullable String[]> rows) {
-    throw PointChange.needsQuery();
-  }
-
-  @Override
-  public Relation stage(StageQuery query) {
-    throw PointChange.needsQuery();
-  }
-
-  @Override
-  public Derived copyHistory(TableName table, Instant start, Instant end) {
-    throw PointChange.needsQuery();
-  }
-
-  @Override
-  public String pipeStatus(TableName pipe) {
     throw PointChange.needsQuery();
   }
 }

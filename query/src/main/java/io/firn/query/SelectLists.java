@@ -53,17 +53,7 @@ final class SelectLists {
                   List.of(),
                   Optional.of(new TableScan(snapshot, new Unread())),
                   context.started());
-          Query whole =
-              new Query.Select(
-                  false,
-                  query.items(),
-                  Optional.of(from),
-                  Optional.empty(),
-                  Optional.empty(),
-                  Optional.empty(),
-                  List.of(),
-                  Optional.empty(),
-                  query.at());
+          Query whole = Query.Select.of(false, query.items(), from);
           return PointColumns.of((SelectPlan) over.bind(whole));
         });
   }

@@ -50,20 +50,16 @@ final class TableChangeCommands {
 
   private String create(TableChange.Creation creation) {
     Statement.CreateTable create = creation.create();
-    try {
-      if (create.ifExists() != Statement.IfExists.REPLACE
-          && catalog.tables().find(create.table()).isPresent()) {
-        throw new FirnException(
-            ErrorCode.TABLE_EXISTS, "Table " + create.table() + " already exists");
-      }
-      String keyNote = make(creation);
-      return "Table " + create.table() + " created." + create.properties().note() + keyNote;
-    } catch (FirnException e) {
-      if (e.code() == ErrorCode.TABLE_EXISTS && create.ifExists() == Statement.IfExists.KEEP) {
-        return "Table " + create.table() + " already exists.";
-      }
-      throw e;
-    }
+    return TableCommands.creating(
+        create,
+        () -> {
+          if (create.ifExists() != Statement.IfExists.REPLACE
+              && catalog.tables().find(create.table()).isPresent()) {
+            throw new FirnException(
+                ErrorCode.TABLE_EXISTS, "Table " + create.table() + " already exists");
+          }
+          return make(creation);
+        });
   }
 
   /** Returns what to add to the answer. */

@@ -99,13 +99,22 @@ final class TableCommands {
     String keyNote =
         new ClusteringCommands(environment)
             .check(create.table(), create.declaration(), create.clusterBy());
+    return creating(
+        create,
+        () -> {
+          configure(
+              create.ifExists() == Statement.IfExists.REPLACE
+                  ? tables.replace(create.table(), create.declaration())
+                  : tables.create(create.table(), create.declaration()),
+              create);
+          return keyNote;
+        });
+  }
+
+  /** The answer to a CREATE TABLE of any kind. {@code work} returns what to add to it. */
+  static String creating(Statement.CreateTable create, Supplier<String> work) {
     try {
-      Table created =
-          create.ifExists() == Statement.IfExists.REPLACE
-              ? tables.replace(create.table(), create.declaration())
-              : tables.create(create.table(), create.declaration());
-      configure(created, create);
-      return "Table " + created.name() + " created." + create.properties().note() + keyNote;
+      return "Table " + create.table() + " created." + create.properties().note() + work.get();
     } catch (FirnException e) {
       if (e.code() == ErrorCode.TABLE_EXISTS && create.ifExists() == Statement.IfExists.KEEP) {
         return "Table " + create.table() + " already exists.";

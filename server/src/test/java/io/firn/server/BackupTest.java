@@ -50,8 +50,8 @@ class BackupTest {
       }
       done.join();
       try (TableStore target = TableStore.open(restored)) {
-        Backups.restore(backup, restored, target, Clock.systemUTC());
-        assertThatThrownBy(() -> Backups.restore(backup, restored, target, Clock.systemUTC()))
+        Backups.restore(backup, restored, target);
+        assertThatThrownBy(() -> Backups.restore(backup, restored, target))
             .hasMessageContaining("is in use");
       }
 

@@ -178,7 +178,7 @@ class EncryptionTest {
 
   private void restore(Settings settings) {
     try (TableStore store = TableStore.open(settings)) {
-      Backups.restore(root.resolve("backup"), settings, store, Clock.systemUTC());
+      Backups.restore(root.resolve("backup"), settings, store);
     }
   }
 

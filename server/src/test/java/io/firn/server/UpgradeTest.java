@@ -84,7 +84,7 @@ class UpgradeTest {
                 : Map.of());
     if (source.startsWith("backup")) {
       try (TableStore store = TableStore.open(settings)) {
-        Backups.restore(root.resolve("backup"), settings, store, clock);
+        Backups.restore(root.resolve("backup"), settings, store);
       }
     }
 

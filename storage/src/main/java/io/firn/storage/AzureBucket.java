@@ -1,10 +1,10 @@
 package io.firn.storage;
 
+import static io.firn.storage.AzureCalls.call;
+import static io.firn.storage.AzureCalls.run;
 import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 
-import com.azure.core.exception.HttpResponseException;
 import com.azure.core.http.HttpClient;
-import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.jdk.httpclient.JdkHttpClientBuilder;
 import com.azure.core.http.policy.ExponentialBackoffOptions;
 import com.azure.core.http.policy.RetryOptions;
@@ -26,11 +26,8 @@ import com.azure.storage.blob.options.BlobInputStreamOptions;
 import com.azure.storage.blob.specialized.BlobInputStream;
 import com.azure.storage.blob.specialized.BlockBlobClient;
 import com.azure.storage.common.StorageSharedKeyCredential;
-import com.google.common.base.Throwables;
 import com.google.common.io.BaseEncoding;
 import com.google.common.primitives.Ints;
-import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -41,8 +38,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** A container of Azure Blob Storage. */
@@ -61,7 +56,6 @@ public final class AzureBucket implements Bucket {
               .setMaxRetries(2)
               .setBaseDelay(Duration.ofMillis(100))
               .setMaxDelay(Duration.ofSeconds(5)));
-  private static final HttpHeaderName ERROR_CODE = HttpHeaderName.fromString("x-ms-error-code");
   private static final String ABSENT = "BlobNotFound";
   private static final int PAGE_BLOBS = 1000;
 
@@ -161,7 +155,7 @@ public final class AzureBucket implements Bucket {
             .setRequestConditions(condition(ifTag));
     BlobInputStream blocks = call(() -> blob(key).openInputStream(options));
     return new Download(
-        entry(key, blocks.getProperties()), offset, new Body(blocks), blocks::close);
+        entry(key, blocks.getProperties()), offset, new AzureCalls.Body(blocks), blocks::close);
   }
 
   @Override
@@ -240,73 +234,5 @@ public final class AzureBucket implements Bucket {
 
   private static BinaryData body(byte[] bytes, int length) {
     return BinaryData.fromByteBuffer(ByteBuffer.wrap(bytes, 0, length).slice());
-  }
-
-  private static void run(Runnable request) {
-    var unused =
-        call(
-            () -> {
-              request.run();
-              return true;
-            });
-  }
-
-  private static <T> T call(Supplier<T> request) {
-    try {
-      return request.get();
-    } catch (RuntimeException e) {
-      throw e instanceof BucketFailure own ? own : failure(e);
-    }
-  }
-
-  /** Only the root cause is kept, as the SDK's own messages can hold the signed URL. */
-  private static BucketFailure failure(Exception failure) {
-    for (Throwable cause : Throwables.getCausalChain(failure)) {
-      if (cause instanceof HttpResponseException refusal) {
-        return BucketFailure.refused(
-            refusal.getResponse().getStatusCode(),
-            refusal.getResponse().getHeaders().getValue(ERROR_CODE));
-      }
-    }
-    Throwable cause =
-        Throwables.getCausalChain(failure).stream()
-            .filter(IOException.class::isInstance)
-            .findFirst()
-            .orElse(failure);
-    String words = cause.toString().replaceAll("sig=[^&\\s]*", "sig=***");
-    return BucketFailure.unanswered(
-        cause instanceof SSLException ? new SSLException(words) : new IOException(words));
-  }
-
-  /**
-   * Reports a block that cannot be fetched as any stream does. It skips by reading, since the SDK
-   * would fetch its block again.
-   */
-  private static final class Body extends InputStream {
-    private final BlobInputStream blocks;
-
-    Body(BlobInputStream blocks) {
-      this.blocks = blocks;
-    }
-
-    @Override
-    public int read() throws IOException {
-      byte[] one = new byte[1];
-      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-    }
-
-    @Override
-    public int read(byte[] target, int offset, int length) throws IOException {
-      try {
-        return length == 0 ? 0 : blocks.read(target, offset, length);
-      } catch (IOException | RuntimeException e) {
-        throw new IOException(failure(e).getMessage());
-      }
-    }
-
-    @Override
-    public void close() {
-      blocks.close();
-    }
   }
 }

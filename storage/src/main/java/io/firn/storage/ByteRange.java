@@ -4,10 +4,6 @@ package io.firn.storage;
 record ByteRange(long start, long end) {
   private static final int BLOCK_BYTES = 4096;
 
-  long length() {
-    return end - start;
-  }
-
   /** The size of the disk blocks that it touches. */
   long diskBytes() {
     return ((end + BLOCK_BYTES - 1) / BLOCK_BYTES - start / BLOCK_BYTES) * BLOCK_BYTES;

@@ -26,6 +26,14 @@ public interface ObjectStore {
 
   Upload create(String key);
 
+  /** Writes a whole object. */
+  default void put(String key, byte[] content) {
+    try (Upload upload = create(key)) {
+      upload.write(ByteBuffer.wrap(content));
+      upload.finish();
+    }
+  }
+
   InputStream read(String key);
 
   /**

@@ -67,7 +67,7 @@ class AzureObjectStoreTest extends BucketStoreContract {
                     proxy.endpoint().toString()))) {
       assertThat(reader.read("a")).hasContent("a");
       for (String cause : List.of("HTTP status 403", "Exception")) {
-        assertThatThrownBy(() -> put(reader, "b", new byte[1]))
+        assertThatThrownBy(() -> reader.put("b", new byte[1]))
             .hasMessageContaining(cause)
             .extracting(Throwables::getStackTraceAsString)
             .asString()

@@ -32,7 +32,7 @@ abstract class BucketStoreContract extends ObjectStoreContract {
   void openStore() {
     String neighbour = settings().get("storage.url") + "-neighbour";
     try (TableStore other = open(Map.of("storage.url", neighbour))) {
-      put(other, "a", new byte[1]);
+      other.put("a", new byte[1]);
     }
     store = open(Map.of());
   }
@@ -52,10 +52,10 @@ abstract class BucketStoreContract extends ObjectStoreContract {
     try (TcpProxy proxy = new TcpProxy(port());
         TableStore distant = open(Map.of("storage.endpoint", proxy.endpoint().toString()))) {
       proxy.swallowNextReply();
-      put(distant, "kept", new byte[] {7});
+      distant.put("kept", new byte[] {7});
       assertThat(proxy.swallowed()).isEqualTo(1);
       proxy.stop();
-      assertThatThrownBy(() -> put(distant, "lost.parquet", new byte[1]))
+      assertThatThrownBy(() -> distant.put("lost.parquet", new byte[1]))
           .isInstanceOfSatisfying(
               FirnException.class,
               e -> assertThat(e.code()).isEqualTo(ErrorCode.STORAGE_UNAVAILABLE));

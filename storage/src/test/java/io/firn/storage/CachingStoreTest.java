@@ -207,7 +207,7 @@ class CachingStoreTest {
   @CsvSource({"1000000, true", "500000, false"})
   void aNewPartitionIsKeptUnlessItIsLarge(int cacheBytes, boolean kept) throws IOException {
     open(cacheBytes, 0);
-    ObjectStoreContract.put(store, key(0), FILE.bytes);
+    store.put(key(0), FILE.bytes);
     assertThat(read(need(0, RAW))).contains(RAW);
     assertThat(reads.isEmpty()).isEqualTo(kept);
     store.delete(key(0));

@@ -1,6 +1,5 @@
 package io.firn.storage;
 
-import static io.firn.storage.ObjectStoreContract.put;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -67,7 +66,7 @@ class EncryptedStoreTest {
     int[] edges = {0, 1, FIRST - 1, FIRST, FIRST + 1, FIRST + LATER, size - 1, size, size + 9};
     try (TableStore store = open(KEY, "")) {
       String name = store.keyring().name("a/b.parquet");
-      put(store, name, content);
+      store.put(name, content);
       assertThat(all(store.read(name))).isEqualTo(content);
       for (int start : IntStream.of(edges).filter(edge -> edge >= 0 && edge < size).toArray()) {
         for (int end : IntStream.of(edges).filter(edge -> edge > start).toArray()) {
@@ -95,7 +94,7 @@ class EncryptedStoreTest {
   void damageIsNoticed(String where, int flipped, int length) throws IOException {
     try (TableStore store = open(KEY, "")) {
       String name = store.keyring().name("a/b.parquet");
-      put(store, name, content(40_000));
+      store.put(name, content(40_000));
       Path file = data.resolve("store").resolve(name);
       byte[] whole = Files.readAllBytes(file);
       byte[] damaged = Arrays.copyOf(whole, flipped < 0 ? length : whole.length);
@@ -115,7 +114,7 @@ class EncryptedStoreTest {
     byte[] content = content(100_000);
     try (TableStore store = open(KEY, "")) {
       String name = store.keyring().name("a/b.parquet");
-      put(store, name, content);
+      store.put(name, content);
       InputStream in = store.read(name, 10, 90_000);
       assertThat(in.readNBytes(10)).isEqualTo(Arrays.copyOfRange(content, 10, 20));
       in.skipNBytes(3 * LATER);
@@ -128,7 +127,7 @@ class EncryptedStoreTest {
     try (TableStore store = open(KEY, "")) {
       String name = store.keyring().name("a/b.parquet");
       String other = store.keyring().name("a/c.parquet");
-      put(store, name, content(10));
+      store.put(name, content(10));
       Files.copy(data.resolve("store").resolve(name), data.resolve("store").resolve(other));
       assertFails(ErrorCode.DAMAGED_FILE, other, () -> all(store.read(other)));
     }
@@ -141,7 +140,7 @@ class EncryptedStoreTest {
         TableStore lacking = open(OTHER_KEY, "")) {
       String name = first.keyring().name("a/b.parquet");
       String id = first.keyring().currentId();
-      put(first, name, content(10));
+      first.put(name, content(10));
       byte[] value = first.keyring().seal(content(9000));
       assertThat(all(rotated.read(name))).isEqualTo(content(10));
       assertThat(rotated.keyring().open(value, "it")).isEqualTo(content(9000));
@@ -156,12 +155,12 @@ class EncryptedStoreTest {
   void theStoredFormatStaysReadable() throws IOException {
     try (TableStore store = open(KEY, "")) {
       String name = "a/b.k629557343aee465.enc";
-      put(
-          new LocalObjectStore(data.resolve("store")),
-          name,
-          BaseEncoding.base64()
-              .decode(
-                  "KJbxzad9Su5jeXPAnrh4nYu3YBbEvDw0fQE8A2z7ZjcKzBCrHASK1Qfho7HD/plpO7IqFQzNik5u+JhV"));
+      new LocalObjectStore(data.resolve("store"))
+          .put(
+              name,
+              BaseEncoding.base64()
+                  .decode(
+                      "KJbxzad9Su5jeXPAnrh4nYu3YBbEvDw0fQE8A2z7ZjcKzBCrHASK1Qfho7HD/plpO7IqFQzNik5u+JhV"));
       assertThat(store.read(name)).hasContent("file");
       assertThat(
               store

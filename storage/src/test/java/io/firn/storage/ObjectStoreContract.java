@@ -94,13 +94,6 @@ abstract class ObjectStoreContract {
   }
 
   void put(String key) {
-    put(store(), key, key.getBytes(UTF_8));
-  }
-
-  static void put(ObjectStore store, String key, byte[] content) {
-    try (ObjectStore.Upload upload = store.create(key)) {
-      upload.write(ByteBuffer.wrap(content));
-      upload.finish();
-    }
+    store().put(key, key.getBytes(UTF_8));
   }
 }

@@ -32,7 +32,7 @@ class S3ObjectStoreTest extends BucketStoreContract {
     long before = s3.requests(Method.PUT);
     try (TableStore encrypting =
         open(Map.of("storage.encryption", encryption, "storage.kms_key_id", keyId))) {
-      put(encrypting, "a", new byte[size]);
+      encrypting.put("a", new byte[size]);
     }
     HeadObjectResponse head =
         s3.client().headObject(request -> request.bucket(bucket).key("firn/a"));

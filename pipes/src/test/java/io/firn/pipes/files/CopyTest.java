@@ -17,6 +17,7 @@ import com.google.common.primitives.Bytes;
 import io.firn.catalog.Copy;
 import io.firn.catalog.Definition;
 import io.firn.catalog.Definition.FormatChoice;
+import io.firn.catalog.Table;
 import io.firn.core.ErrorCode;
 import io.firn.core.Secret;
 import io.firn.core.TableName;
@@ -200,7 +201,7 @@ class CopyTest extends RigTest {
             new FormatChoice(Optional.of(whole), Map.of())));
 
     assertThat(summary(rig.copy(copy -> {}))).containsExactly("a.json LOADED 1");
-    rig.catalog.tables().replace(TABLE);
+    rig.catalog.tables().replace(TABLE, Table.Declaration.INFERRED);
     rig.copy(
         copy ->
             copy.format = new FormatChoice(Optional.empty(), Map.of("STRIP_OUTER_ARRAY", "TRUE")));

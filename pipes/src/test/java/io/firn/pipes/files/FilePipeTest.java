@@ -17,6 +17,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.catalog.Definition;
 import io.firn.catalog.Definition.FormatChoice;
 import io.firn.catalog.Definitions;
+import io.firn.catalog.Table;
 import io.firn.core.ErrorCode;
 import io.firn.core.TableName;
 import io.firn.query.load.PipeStatus.State;
@@ -227,7 +228,7 @@ class FilePipeTest extends RigTest {
     assertThat(rig.status().state()).isEqualTo(State.STOPPED_MISSING_TABLE);
     rig.catalog.tables().create(TABLE);
     soon(() -> rig.assertHolds(1));
-    rig.catalog.tables().replace(TABLE);
+    rig.catalog.tables().replace(TABLE, Table.Declaration.INFERRED);
     soon(() -> rig.assertHolds(1));
 
     rig.drop(Definition.Pipe.class, PIPE);

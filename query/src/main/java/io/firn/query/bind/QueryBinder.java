@@ -81,7 +81,8 @@ public final class QueryBinder {
         Stream.of(name.database(), name.schema(), name.table())
             .map(part -> new Identifier(part, true, SqlError.NOWHERE))
             .toList();
-    return bind(selectAll(new From.Table(parts, From.Alias.NONE, SqlError.NOWHERE)), environment)
+    return bind(
+            Query.Select.all(new From.Table(parts, From.Alias.NONE, SqlError.NOWHERE)), environment)
         .outputs();
   }
 
@@ -224,13 +225,10 @@ public final class QueryBinder {
     Query.Select select =
         ordered.input() instanceof Query.Select plain
             ? plain
-            : selectAll(new From.Derived(ordered.input(), false, From.Alias.NONE, ordered.at()));
+            : Query.Select.all(
+                new From.Derived(ordered.input(), false, From.Alias.NONE, ordered.at()));
     return new SelectBinder(this, select)
         .bind(ordered.orderBy(), rowCount(ordered.limit()), rowCount(ordered.offset()).orElse(0));
-  }
-
-  private static Query.Select selectAll(From from) {
-    return Query.Select.of(false, new Query.Star(Optional.empty(), List.of(), from.at()), from);
   }
 
   private OptionalLong rowCount(Optional<Expr> written) {

@@ -3,7 +3,6 @@ package io.firn.query.bind;
 import io.firn.core.ErrorCode;
 import io.firn.core.TableName;
 import io.firn.query.plan.Bound;
-import io.firn.query.plan.Derived;
 import io.firn.query.plan.Relation;
 import io.firn.query.plan.SelectPlan;
 import io.firn.query.plan.StagedRecords;
@@ -15,7 +14,6 @@ import io.firn.query.sql.SqlError;
 import io.firn.query.sql.StageQuery;
 import io.firn.query.sql.Statement;
 import io.firn.query.sql.StatementParser;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -97,7 +95,12 @@ public record Transform(StagedRecords records, List<Transform.Column> columns) {
   }
 
   /** A pipe's SELECT is bound once and run for months, so it sees only the record and its load. */
-  private record Loading(StagedRecords records) implements Environment {
+  private record Loading(StagedRecords records) implements RowEnvironment {
+    @Override
+    public SqlError refusal(String what) {
+      return Transform.refusal(what);
+    }
+
     @Override
     public Relation stage(StageQuery query) {
       return records;
@@ -109,26 +112,8 @@ public record Transform(StagedRecords records, List<Transform.Column> columns) {
     }
 
     @Override
-    public Derived copyHistory(TableName table, Instant start, Instant end) {
-      throw refusal("a subquery");
-    }
-
-    @Override
-    public String pipeStatus(TableName pipe) {
-      throw refusal(LoadFunctions.PIPE_STATUS);
-    }
-
-    @Override
-    public Bound parameter(int index) {
-      throw refusal("a parameter");
-    }
-
-    @Override
     public Bound now() {
       return records.column(StagedRecords.Part.LOAD_TIME);
     }
-
-    @Override
-    public void check() {}
   }
 }

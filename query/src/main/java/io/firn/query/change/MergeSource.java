@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import io.firn.query.sql.Expr;
 import io.firn.query.sql.From;
 import io.firn.query.sql.Identifier;
+import io.firn.query.sql.Query;
 import io.firn.query.sql.SqlError;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +25,7 @@ final class MergeSource {
     names =
         Suppliers.memoize(
             () ->
-                context.bind(Syntax.selectAll(from)).outputs().stream()
+                context.bind(Query.Select.all(from)).outputs().stream()
                     .map(output -> new Identifier(output.name(), false, from.at()))
                     .toList());
   }

@@ -30,10 +30,6 @@ final class Syntax {
         at);
   }
 
-  static Query.Select selectAll(From from) {
-    return Query.Select.of(false, new Query.Star(Optional.empty(), List.of(), from.at()), from);
-  }
-
   static Expr column(Identifier table, String name) {
     return new Expr.Name(List.of(table, new Identifier(name, true, table.at())), table.at());
   }

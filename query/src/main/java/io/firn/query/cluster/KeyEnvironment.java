@@ -2,27 +2,24 @@ package io.firn.query.cluster;
 
 import io.firn.catalog.Snapshot;
 import io.firn.core.TableName;
-import io.firn.query.bind.Environment;
 import io.firn.query.bind.QueryBinder;
+import io.firn.query.bind.RowEnvironment;
 import io.firn.query.bind.Transform;
 import io.firn.query.plan.Bound;
-import io.firn.query.plan.Derived;
 import io.firn.query.plan.KeyPart;
 import io.firn.query.plan.Relation;
 import io.firn.query.plan.SelectPlan;
 import io.firn.query.plan.StagedRecords;
 import io.firn.query.plan.TableScan;
 import io.firn.query.sql.SqlError;
-import io.firn.query.sql.StageQuery;
 import io.firn.query.sql.Statement;
 import io.firn.query.sql.StatementParser;
 import io.firn.query.value.SqlType;
 import io.firn.reader.PartitionFiles;
-import java.time.Instant;
 import java.util.List;
 
 /** Binds one expression of a key, which sees one row of its table and nothing else. */
-final class KeyEnvironment implements Environment, TableScan.Storage {
+final class KeyEnvironment implements RowEnvironment, TableScan.Storage {
   private final TableScan scan;
   private final PartitionFiles files;
   private boolean tableGiven;
@@ -58,33 +55,14 @@ final class KeyEnvironment implements Environment, TableScan.Storage {
     return scan;
   }
 
-  @Override
-  public Relation stage(StageQuery query) {
-    throw refusal("a subquery");
-  }
-
-  @Override
-  public Derived copyHistory(TableName table, Instant start, Instant end) {
-    throw refusal("a subquery");
-  }
-
-  @Override
-  public String pipeStatus(TableName pipe) {
-    throw refusal("a system function");
-  }
-
-  @Override
-  public Bound parameter(int index) {
-    throw refusal("a parameter");
-  }
-
   /** Every call asks for this, so it is refused only where it turns out to be used. */
   @Override
   public Bound now() {
     return Bound.call(Bound.Kind.VOLATILE, SqlType.TIMESTAMP_TZ, "now()", List.of());
   }
 
-  private static SqlError refusal(String what) {
+  @Override
+  public SqlError refusal(String what) {
     return SqlError.invalid("a key cannot have " + what);
   }
 

@@ -20,11 +20,20 @@ public sealed interface Query {
       int at)
       implements Query {
 
-    /** With no clause but FROM. */
+    /** {@code SELECT * FROM from}. */
+    public static Select all(From from) {
+      return of(false, new Star(Optional.empty(), List.of(), from.at()), from);
+    }
+
     public static Select of(boolean distinct, Item item, From from) {
+      return of(distinct, List.of(item), from);
+    }
+
+    /** With no clause but FROM. */
+    public static Select of(boolean distinct, List<Item> items, From from) {
       return new Select(
           distinct,
-          List.of(item),
+          items,
           Optional.of(from),
           Optional.empty(),
           Optional.empty(),

@@ -68,7 +68,7 @@ final class BackupCommands {
     @Override
     String transfer(Settings settings, TableStore store, Path backup) {
       return "Restored "
-          + describe(Backups.restore(backup, settings, store, Clock.systemUTC()))
+          + describe(Backups.restore(backup, settings, store))
           + ". Start firn serve with the same options.";
     }
   }

@@ -1,5 +1,6 @@
 package io.firn.typeinfer.csv;
 
+import static io.firn.typeinfer.WrittenOptions.options;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -216,7 +217,7 @@ class CsvTest {
   void detectsTheFormat(String name, String input, Format expected) throws IOException {
     assertThat(
             FormatDetector.detect(
-                text(input).getBytes(UTF_8), Rows.options(""), FormatHint.ofFileName(name)))
+                text(input).getBytes(UTF_8), options(""), FormatHint.ofFileName(name)))
         .isEqualTo(expected);
   }
 

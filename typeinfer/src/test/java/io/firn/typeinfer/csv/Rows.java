@@ -1,8 +1,8 @@
 package io.firn.typeinfer.csv;
 
+import static io.firn.typeinfer.WrittenOptions.options;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Splitter;
 import io.firn.config.Settings;
 import io.firn.core.Format;
 import io.firn.core.LoadOptions;
@@ -113,11 +113,6 @@ record Rows(
               .scan(text, 0, text.length, builder.readerFor(ORIGIN), 1);
       return reject == null ? values(builder.finish().raw()).get(0) : reject.error();
     }
-  }
-
-  static LoadOptions options(String options) {
-    return LoadOptions.parse(
-        List.of(Splitter.on(' ').omitEmptyStrings().withKeyValueSeparator('=').split(options)));
   }
 
   /** The columns that parsing the rows' JSON gives, as a merge does. */

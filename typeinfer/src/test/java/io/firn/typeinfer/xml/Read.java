@@ -1,13 +1,12 @@
 package io.firn.typeinfer.xml;
 
+import static io.firn.typeinfer.WrittenOptions.options;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonToken;
-import com.google.common.base.Splitter;
 import io.firn.config.Settings;
-import io.firn.core.LoadOptions;
 import io.firn.typeinfer.RecordChecker;
 import io.firn.typeinfer.format.BadRecord;
 import io.firn.typeinfer.format.Conversion;
@@ -63,11 +62,6 @@ record Read(List<String> rows, List<String> sources, List<BadRecord> bad, List<L
       } while (!segment.last());
     }
     return read;
-  }
-
-  static LoadOptions options(String options) {
-    return LoadOptions.parse(
-        List.of(Splitter.on(' ').omitEmptyStrings().withKeyValueSeparator('=').split(options)));
   }
 
   /** Each reject as {@code line:column problem}. */

@@ -1,5 +1,6 @@
 package io.firn.typeinfer.xml;
 
+import static io.firn.typeinfer.WrittenOptions.options;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -104,7 +105,7 @@ class XmlPropertyTest {
       String options = pick(List.of("", "", "TYPE=XML", "RECORD_PATH=//r"));
       String shown = options + " " + new String(input, UTF_8);
       new XmlFormat()
-          .messages(Read.options(options), Read.LIMITS, Optional.empty())
+          .messages(options(options), Read.LIMITS, Optional.empty())
           .scan(input, 0, input.length, new RecordChecker(), 1);
       Read read;
       try {

@@ -1,5 +1,6 @@
 package io.firn.typeinfer.xml;
 
+import static io.firn.typeinfer.WrittenOptions.options;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -204,7 +205,7 @@ class XmlRecordsTest {
 
   private static @Nullable Reject scan(byte[] value, String options, Read into) throws IOException {
     return new XmlFormat()
-        .messages(Read.options("TYPE=XML " + options), Read.LIMITS, Optional.empty())
+        .messages(options("TYPE=XML " + options), Read.LIMITS, Optional.empty())
         .scan(value, 0, value.length, into.new Collector(), 1);
   }
 }

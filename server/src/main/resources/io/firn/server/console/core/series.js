@@ -9,7 +9,7 @@ const MOST_BARS = 200;
 
 export const isNumeric = ({ type }) => /^(BIGINT|DECIMAL|DOUBLE)/.test(type);
 
-export const isTime = ({ type }) => /^(DATE|TIMESTAMP)/.test(type);
+const isTime = ({ type }) => /^(DATE|TIMESTAMP)/.test(type);
 
 /** Times along the bottom if there are any, else labels; numbers up the side. */
 export function suggestChart({ columns }) {
