@@ -31,9 +31,14 @@ final class LoadCommand implements Callable<Integer> {
   /**
    * Small files sent together share commits. A large one takes every slot, as it does every core.
    */
-  private static final int SLOTS = 16;
+  private static final int SLOTS = 256;
 
-  private static final long BYTES_PER_SLOT = 4 << 20;
+  private static final long TINY_BYTES = 64 << 10;
+
+  /** Any other file takes so many slots for each step of its size that it has begun. */
+  private static final int STEP_SLOTS = 16;
+
+  private static final long STEP_BYTES = 4 << 20;
 
   private static final String URL = "--url";
 
@@ -110,10 +115,14 @@ final class LoadCommand implements Callable<Integer> {
   }
 
   private void uploadAll(List<LocalFile> files, LoadReport report) {
+    // Or all but five connections would be closed after each shared commit.
+    System.setProperty("http.maxConnections", Integer.toString(SLOTS));
     Semaphore free = new Semaphore(SLOTS);
-    ExecutorService threads = Executors.newFixedThreadPool(SLOTS);
+    ExecutorService threads = Executors.newCachedThreadPool();
     for (LocalFile file : files) {
-      int slots = (int) Math.min(SLOTS, file.size().orElse(Long.MAX_VALUE) / BYTES_PER_SLOT + 1);
+      long size = file.size().orElse(Long.MAX_VALUE);
+      int slots =
+          size < TINY_BYTES ? 1 : (int) Math.min(SLOTS, (size / STEP_BYTES + 1) * STEP_SLOTS);
       free.acquireUninterruptibly(slots);
       threads.execute(
           () -> {
