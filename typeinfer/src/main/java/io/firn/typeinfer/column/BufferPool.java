@@ -27,10 +27,14 @@ public final class BufferPool implements AutoCloseable {
 
   private static final int STEPS_PER_DOUBLING = 4;
 
+  /** The {@code order} is the number of buffers that came back before it. */
+  private record Spare(ArrowBuf buffer, long order) {}
+
   private final BufferAllocator allocator =
       new RootAllocator(AllocationListener.NOOP, Long.MAX_VALUE, exactly -> exactly);
   private final long keptBytes;
-  private final NavigableMap<Long, Deque<ArrowBuf>> spareBySize = new TreeMap<>();
+  private final NavigableMap<Long, Deque<Spare>> spareBySize = new TreeMap<>();
+  private long returns;
   private long spareBytes;
 
   /** Keeps at most {@code keptBytes} in buffers that are not in use. */
@@ -41,9 +45,9 @@ public final class BufferPool implements AutoCloseable {
   public ArrowBuf take(long atLeast) {
     long size = usualSize(Math.max(atLeast, SMALLEST));
     synchronized (this) {
-      // One that is half as large again is still better than new memory.
+      // One that is too large is still better than new memory.
       Long found = spareBySize.ceilingKey(size);
-      if (found != null && found <= size * 3 / 2) {
+      if (found != null && found <= size * (size < LARGE ? 1 : 2)) {
         return remove(found, Deque::removeLast);
       }
     }
@@ -62,22 +66,24 @@ public final class BufferPool implements AutoCloseable {
   }
 
   public synchronized void give(ArrowBuf buffer) {
-    spareBySize.computeIfAbsent(buffer.capacity(), size -> new ArrayDeque<>()).addLast(buffer);
+    spareBySize
+        .computeIfAbsent(buffer.capacity(), size -> new ArrayDeque<>())
+        .addLast(new Spare(buffer, returns++));
     spareBytes += buffer.capacity();
     while (spareBytes > keptBytes) {
-      // The size that holds the most is the one most likely left over from other data.
-      long fullest =
-          Collections.max(
+      // What has waited longest is most likely left over from other data.
+      long stalest =
+          Collections.min(
                   spareBySize.entrySet(),
-                  Comparator.comparingLong(spare -> spare.getKey() * spare.getValue().size()))
+                  Comparator.comparingLong(spare -> spare.getValue().getFirst().order()))
               .getKey();
-      remove(fullest, Deque::removeFirst).close();
+      remove(stalest, Deque::removeFirst).close();
     }
   }
 
-  private ArrowBuf remove(long size, Function<Deque<ArrowBuf>, ArrowBuf> end) {
-    Deque<ArrowBuf> spare = requireNonNull(spareBySize.get(size));
-    ArrowBuf buffer = end.apply(spare);
+  private ArrowBuf remove(long size, Function<Deque<Spare>, Spare> end) {
+    Deque<Spare> spare = requireNonNull(spareBySize.get(size));
+    ArrowBuf buffer = end.apply(spare).buffer();
     if (spare.isEmpty()) {
       spareBySize.remove(size);
     }
@@ -94,7 +100,7 @@ public final class BufferPool implements AutoCloseable {
   /** Fails if a buffer was never given back. */
   @Override
   public synchronized void close() {
-    spareBySize.values().forEach(spare -> spare.forEach(ArrowBuf::close));
+    spareBySize.values().forEach(spare -> spare.forEach(each -> each.buffer().close()));
     spareBySize.clear();
     spareBytes = 0;
     allocator.close();

@@ -1,5 +1,7 @@
 package io.firn.typeinfer.column;
 
+import io.firn.core.ErrorCode;
+import io.firn.core.FirnException;
 import io.firn.core.ValueType;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -58,7 +60,7 @@ public final class BytesColumn extends Column {
     int offset = MemoryUtil.getInt(offsetsAddress + (long) count() * Integer.BYTES);
     int length = end - start;
     if (count() == valuesRoom || (long) offset + length > bytesRoom) {
-      makeRoom(count() + 1L, (long) offset + length);
+      makeRoomForOne((long) offset + length);
     }
     long target = bytesAddress + offset;
     if (length <= SHORT && start + SHORT <= source.length) {
@@ -70,6 +72,15 @@ public final class BytesColumn extends Column {
       MemoryUtil.copyToMemory(source, start, target, length);
     }
     MemoryUtil.putInt(offsetsAddress + (claim(row) + 1L) * Integer.BYTES, offset + length);
+  }
+
+  private void makeRoomForOne(long length) {
+    if (length > Integer.MAX_VALUE) {
+      throw new FirnException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "A column of one row group would pass 2 GB; lower ingest.row_group_bytes");
+    }
+    makeRoom(count() + 1L, length);
   }
 
   private void makeRoom(long values, long length) {
@@ -86,7 +97,7 @@ public final class BytesColumn extends Column {
     offsetsAddress = offsets.memoryAddress();
     bytesAddress = bytes.memoryAddress();
     valuesRoom = offsets.capacity() / Integer.BYTES - 1;
-    bytesRoom = bytes.capacity() - SHORT;
+    bytesRoom = Math.min(bytes.capacity() - SHORT, Integer.MAX_VALUE);
   }
 
   /** Where a value starts in {@link #bytes}; {@code offset(count())} is where the last one ends. */

@@ -85,7 +85,18 @@ public final class Findings {
     if (nextNonAscii < start) {
       nextNonAscii = ByteSearch.nonAscii(text, start, segment.length());
     }
-    return nextNonAscii >= end || Utf8.isWellFormed(text, nextNonAscii, end - nextNonAscii);
+    while (nextNonAscii < end) {
+      // No character reaches over an ASCII byte, so the long stretches between can be skipped.
+      int runEnd = nextNonAscii;
+      while (runEnd < end && text[runEnd] < 0) {
+        runEnd++;
+      }
+      if (!Utf8.isWellFormed(text, nextNonAscii, runEnd - nextNonAscii)) {
+        return false;
+      }
+      nextNonAscii = ByteSearch.nonAscii(text, runEnd, segment.length());
+    }
+    return true;
   }
 
   /** Counts a well-formed record, and returns its number in the segment. */
