@@ -33,33 +33,51 @@ final class ChunkEncoder implements AutoCloseable {
   }
 
   Chunk encode(ColumnSpec spec, Column column) {
-    return write(spec, column, analyse(column), PAGE_BYTES);
+    return write(spec, column, analyse(column));
   }
 
   /** For whole records, which do not repeat and whose bounds would tell nothing. */
   Chunk encodeRecords(ColumnSpec spec, BytesColumn column) {
-    return write(
-        spec,
+    startChunk();
+    writePages(
         column,
-        new Analysis(
-            DistinctValues.all(column.count()),
-            new Bounds.Unknown(),
-            Encoding.DELTA_LENGTH_BYTE_ARRAY),
+        new DefinitionLevels(column.rows(), rows),
+        0,
+        column.count(),
+        Encoding.DELTA_LENGTH_BYTE_ARRAY,
         packing.recordPageBytes());
+    return endRecords(spec, column);
   }
 
-  /** Writes a record for each row from {@code first} on, and returns the uncompressed size. */
-  long encodeSlice(BytesColumn records, int first) {
+  /**
+   * Writes some of a column that has a record in every row, and returns the uncompressed size so
+   * far.
+   */
+  long addRecords(BytesColumn records, int first, int count) {
     RowRuns all = new RowRuns();
-    all.add(0, rows);
+    all.add(0, count);
     writePages(
         records,
-        all,
+        new DefinitionLevels(all, count),
         first,
-        first + rows,
+        first + count,
         Encoding.DELTA_LENGTH_BYTE_ARRAY,
         packing.recordPageBytes());
     return pages.uncompressedBytes();
+  }
+
+  /** Appends what {@link #addRecords} of another encoder wrote. */
+  void addPages(NativeBytes encoded, long uncompressedBytes) {
+    pages.addPages(encoded, uncompressedBytes);
+  }
+
+  Chunk endRecords(ColumnSpec spec, BytesColumn column) {
+    Analysis analysis =
+        new Analysis(
+            DistinctValues.all(column.count()),
+            new Bounds.Unknown(),
+            Encoding.DELTA_LENGTH_BYTE_ARRAY);
+    return endChunk(spec, summary(column, analysis, chunkBytes()), analysis.encoding(), chunkStart);
   }
 
   /**
@@ -139,21 +157,31 @@ final class ChunkEncoder implements AutoCloseable {
             : EncodingChoice.withoutDictionary(column));
   }
 
-  private Chunk write(ColumnSpec spec, Column column, Analysis analysis, int pageBytes) {
+  private Chunk write(ColumnSpec spec, Column column, Analysis analysis) {
     startChunk();
     if (analysis.encoding() == Encoding.RLE_DICTIONARY) {
       values.plain(column, dictionary.entries(), dictionary::firstValue);
       pages.endDictionaryPage(dictionary.entries());
     }
     int dataOffset = pages.position();
-    writePages(column, column.rows(), 0, column.count(), analysis.encoding(), pageBytes);
+    writePages(
+        column,
+        new DefinitionLevels(column.rows(), rows),
+        0,
+        column.count(),
+        analysis.encoding(),
+        PAGE_BYTES);
     return endChunk(spec, summary(column, analysis, chunkBytes()), analysis.encoding(), dataOffset);
   }
 
   private void writePages(
-      Column column, RowRuns present, int first, int end, Encoding encoding, int pageBytes) {
+      Column column,
+      DefinitionLevels levels,
+      int first,
+      int end,
+      Encoding encoding,
+      int pageBytes) {
     boolean coded = encoding == Encoding.RLE_DICTIONARY;
-    DefinitionLevels levels = new DefinitionLevels(present, rows);
     int from = first;
     while (from < end) {
       int count = Math.min(ValueEncoder.PAGE_VALUES, end - from);

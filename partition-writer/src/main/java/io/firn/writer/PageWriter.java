@@ -63,6 +63,11 @@ final class PageWriter implements AutoCloseable {
     page.append(source, start, length);
   }
 
+  void addPages(NativeBytes pages, long uncompressed) {
+    output.append(pages, pages.size());
+    uncompressedBytes += uncompressed;
+  }
+
   void endDataPage(int rows, Encoding encoding) {
     DataPageHeader data = new DataPageHeader(rows, encoding, Encoding.RLE, Encoding.RLE);
     end(new PageHeader().setType(PageType.DATA_PAGE).setData_page_header(data));
