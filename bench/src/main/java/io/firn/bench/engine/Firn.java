@@ -37,6 +37,7 @@ public final class Firn implements Engine {
   private DataSet data;
   private int loads;
   private long previousLoadNanos;
+  private long firstPollNanos;
 
   public Firn(Path checkout, Route route, Path folder, DataSet data) throws IOException {
 
@@ -55,6 +56,7 @@ public final class Firn implements Engine {
   public void switchTo(DataSet next) {
     data = next;
     previousLoadNanos = 0;
+    firstPollNanos = 0;
   }
 
   @Override
@@ -83,18 +85,21 @@ public final class Firn implements Engine {
   }
 
   /**
-   * Polls take cores from the load, so they start at half of the previous load's time and pause for
-   * a fiftieth of the time so far. Any lateness counts against Firn.
+   * Polls take cores from the load, so they start at four fifths of the previous load's time, or at
+   * half if that load was done by its first poll. They pause for a fiftieth of the time so far. Any
+   * lateness counts against Firn.
    */
   private long awaitRows(Duration limit) throws IOException, TimeoutException {
     long start = System.nanoTime();
     long nextLookAtHistory = previousLoadNanos + 2 * SECOND_NANOS;
-    for (long pause = previousLoadNanos / 2; ; ) {
+    long pause = firstPollNanos;
+    for (int polls = 1; ; polls++) {
       Uninterruptibles.sleepUninterruptibly(Duration.ofNanos(pause));
       long rows = count();
       long elapsed = System.nanoTime() - start;
       if (rows > 0) { // a file is visible whole or not at all
         previousLoadNanos = elapsed;
+        firstPollNanos = polls == 1 ? elapsed / 2 : elapsed * 4 / 5;
         return rows;
       }
       if (elapsed > limit.toNanos()) {
