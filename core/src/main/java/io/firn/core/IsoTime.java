@@ -1,8 +1,11 @@
 package io.firn.core;
 
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
+import java.time.ZoneOffset;
 
 /**
  * Recognises the strings that are typed as dates and timestamps, without allocating.
@@ -40,6 +43,13 @@ public final class IsoTime {
     micros = lastEpochDay * MICROS_PER_DAY;
     extraNanos = 0;
     return length == DATE_LENGTH ? ValueType.DATE : parseTime(text, start, end);
+  }
+
+  /** As {@link Instant#toString} but for the Z, and without its slow formatter. */
+  public static String spell(Instant instant) {
+    LocalDateTime time =
+        LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC);
+    return time.getSecond() == 0 && time.getNano() == 0 ? time + ":00" : time.toString();
   }
 
   /** Microseconds since 1970, rounded down; text with no zone counts as UTC. */

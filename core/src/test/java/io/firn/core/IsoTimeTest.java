@@ -40,4 +40,20 @@ class IsoTimeTest {
       assertThat(parsed).as(text).isEqualTo(OffsetDateTime.parse(text, format).toInstant());
     }
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2024-05-01T00:00:00Z",
+        "2024-05-01T10:20:30Z",
+        "1969-12-31T23:59:00.100Z",
+        "0000-01-01T00:00:00.000010Z",
+        "-0001-01-01T00:00:00.000000001Z",
+        "+10000-01-01T00:00:00Z",
+        "-10001-01-01T00:00:00Z"
+      })
+  void spellsAsAnInstantDoes(String text) {
+    Instant instant = Instant.parse(text);
+    assertThat(IsoTime.spell(instant) + "Z").isEqualTo(text).isEqualTo(instant.toString());
+  }
 }

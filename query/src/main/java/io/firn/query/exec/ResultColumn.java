@@ -1,6 +1,8 @@
 package io.firn.query.exec;
 
+import io.firn.core.IsoTime;
 import java.math.BigDecimal;
+import java.time.Instant;
 
 /** A named, typed column. Precision and scale mean something for DECIMAL only. */
 public record ResultColumn(String name, ResultType type, int precision, int scale) {
@@ -24,8 +26,10 @@ public record ResultColumn(String name, ResultType type, int precision, int scal
     if (value instanceof BigDecimal decimal) {
       return decimal.toPlainString();
     }
-    String text = value.toString();
-    boolean zoneless = type == ResultType.TIMESTAMP || type == ResultType.TIMESTAMP_NANOS;
-    return zoneless ? text.substring(0, text.length() - "Z".length()) : text;
+    if (value instanceof Instant instant) {
+      boolean zoneless = type == ResultType.TIMESTAMP || type == ResultType.TIMESTAMP_NANOS;
+      return zoneless ? IsoTime.spell(instant) : IsoTime.spell(instant) + 'Z';
+    }
+    return value.toString();
   }
 }

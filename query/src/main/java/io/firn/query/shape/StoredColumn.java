@@ -1,9 +1,11 @@
 package io.firn.query.shape;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import io.firn.core.DeclaredColumn;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.IsoTime;
 import io.firn.query.plan.DeclaredColumns;
 import io.firn.query.value.Conversions;
 import io.firn.query.value.JsonText;
@@ -174,19 +176,11 @@ public final class StoredColumn {
     if (time.getYear() < 1 || time.getYear() > 9999) {
       return null;
     }
-    StringBuilder text = new StringBuilder(32).append('"').append(time.toLocalDate());
-    if (type != SqlType.DATE) {
-      // As ISO_LOCAL_DATE_TIME has it, which takes several times as long.
-      text.append('T').append(time.toLocalTime());
-      if (time.getNano() > 0) {
-        while (text.charAt(text.length() - 1) == '0') {
-          text.setLength(text.length() - 1);
-        }
-      } else if (time.getSecond() == 0) {
-        text.append(":00");
-      }
+    String text = type == SqlType.DATE ? time.toLocalDate().toString() : IsoTime.spell(instant);
+    if (type != SqlType.DATE && text.contains(".")) {
+      text = CharMatcher.is('0').trimTrailingFrom(text);
     }
-    return text.append(type.isZoned() ? "Z\"" : "\"").toString();
+    return '"' + text + (type.isZoned() ? "Z\"" : "\"");
   }
 
   @Override
