@@ -86,7 +86,8 @@ final class Installation implements AutoCloseable {
         CREATE OR REPLACE PIPE from_s3 AUTO_INGEST = TRUE QUEUE_URL = '%s' LIST_INTERVAL = '2s'
           AS COPY INTO records FROM @landing;
         CREATE OR REPLACE STAGE stream URL = 'kafka://%s/%s'
-          PROPERTIES = ('session.timeout.ms' = '2000', 'heartbeat.interval.ms' = '200');
+          PROPERTIES = ('session.timeout.ms' = '2000', 'heartbeat.interval.ms' = '200',
+                          'default.api.timeout.ms' = '2000');
         CREATE OR REPLACE PIPE from_kafka AUTO_INGEST = TRUE GROUP_ID = 'group-%s'
           AS COPY INTO records FROM @stream;
         """
