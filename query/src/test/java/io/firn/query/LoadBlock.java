@@ -111,6 +111,7 @@ final class LoadBlock {
             time.equals("-") ? -1 : Long.parseLong(time),
             time.startsWith("+"),
             fields.get(4).equals("-") ? null : fields.get(4),
-            fields.get(5).equals("-") ? null : fields.get(5)));
+            fields.get(5).equals("-") ? null : fields.get(5)),
+        null);
   }
 }

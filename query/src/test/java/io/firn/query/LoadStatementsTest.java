@@ -9,6 +9,7 @@ import io.firn.catalog.Definition;
 import io.firn.catalog.Offsets;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.Namespace;
 import io.firn.core.Reject;
 import io.firn.core.TableName;
 import io.firn.query.exec.ResultFormat;
@@ -133,7 +134,8 @@ class LoadStatementsTest {
   @CsvSource({"false, QUERY_CANCELLED", "true, SHUTTING_DOWN"})
   void copyStopsWhenCancelledOrShutDown(boolean shutDown, ErrorCode code) {
     open(Map.of());
-    QueryRun run = session.queries.newRun("COPY INTO t FROM @landing", List.of());
+    QueryRun run =
+        session.queries.newRun("COPY INTO t FROM @landing", List.of(), Namespace.DEFAULT);
     session.loader.copying =
         cancelled -> {
           new Thread(shutDown ? session.queries::close : run::cancel).start();
@@ -184,11 +186,11 @@ class LoadStatementsTest {
               () -> {
                 throw new FirnException(ErrorCode.NOT_FOUND, "No such bucket");
               });
-      QueryRun failing = session.queries.newRun("LIST @landing", List.of());
+      QueryRun failing = session.queries.newRun("LIST @landing", List.of(), Namespace.DEFAULT);
       assertThatThrownBy(() -> failing.writeTo(format, out)).hasMessage("No such bucket");
       assertThat(out.size()).isZero();
 
-      QueryRun endless = session.queries.newRun("LIST @landing", List.of());
+      QueryRun endless = session.queries.newRun("LIST @landing", List.of(), Namespace.DEFAULT);
       session.loader.files =
           Stream.generate(
               () -> {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import io.firn.core.Namespace;
 import io.firn.query.exec.ResultFormat;
 import io.firn.query.value.JsonText;
 import java.io.ByteArrayOutputStream;
@@ -30,7 +31,7 @@ record Reply(List<String> names, List<String> types, List<String> rows, Map<Stri
           .build();
 
   static Reply of(QueryService service, String sql, List<Parameter> parameters) {
-    return of(service.newRun(sql, parameters));
+    return of(service.newRun(sql, parameters, Namespace.DEFAULT));
   }
 
   static Reply of(QueryRun run) {

@@ -80,7 +80,9 @@ final class Session implements AutoCloseable {
             Map.of("ON_ERROR", onError),
             queries.shapers().forTable(target),
             "s3://bucket/",
-            Optional.of(TableName.of(pipe)));
+            Optional.of(TableName.of(pipe)),
+            Optional.empty(),
+            false);
     Files.setLastModifiedTime(file, FileTime.from(Instant.EPOCH));
     try (StoredRecords records = new StoredRecords(settings, files);
         Ingest ingest =

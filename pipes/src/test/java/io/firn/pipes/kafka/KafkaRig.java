@@ -149,7 +149,14 @@ final class KafkaRig implements AutoCloseable {
     return new ResolvedPipe(
         pipe,
         stage,
-        new Destination(table, Map.of(), Optional.empty(), stage.url(), Optional.of(pipe.name())));
+        new Destination(
+            table,
+            Map.of(),
+            Optional.empty(),
+            stage.url(),
+            Optional.of(pipe.name()),
+            Optional.empty(),
+            false));
   }
 
   ResolvedPipe resolve(KafkaBroker broker, String topics, Map<String, String> options) {

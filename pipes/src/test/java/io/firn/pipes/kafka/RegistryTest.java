@@ -108,7 +108,13 @@ class RegistryTest {
         pipe,
         stage,
         new Destination(
-            rig.table, format, Optional.empty(), stage.url(), Optional.of(pipe.name())));
+            rig.table,
+            format,
+            Optional.empty(),
+            stage.url(),
+            Optional.of(pipe.name()),
+            Optional.empty(),
+            false));
   }
 
   /** Each value is in hexadecimal, and has the key 21 in Avro. */
