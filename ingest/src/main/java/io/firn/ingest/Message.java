@@ -12,8 +12,4 @@ import org.jspecify.annotations.Nullable;
  * @param decoded null unless the source has decoded the value, or failed to
  */
 public record Message(
-    @Nullable ByteBuffer value, MessageMetadata metadata, @Nullable Decoded decoded) {
-  public Message(@Nullable ByteBuffer value, MessageMetadata metadata) {
-    this(value, metadata, null);
-  }
-}
+    @Nullable ByteBuffer value, MessageMetadata metadata, @Nullable Decoded decoded) {}

@@ -105,7 +105,13 @@ class StagedLoadTest {
 
   private Destination destination(Map<String, String> options, RowShaper shaper) {
     return new Destination(
-        rig.table(), options, Optional.ofNullable(shaper), "s3://bucket/", Optional.of(PIPE));
+        rig.table(),
+        options,
+        Optional.ofNullable(shaper),
+        "s3://bucket/",
+        Optional.of(PIPE),
+        Optional.empty(),
+        false);
   }
 
   @ParameterizedTest
@@ -300,7 +306,8 @@ class StagedLoadTest {
           new MessageMetadata(
               PARTITION.topic(), 0, firstOffset + messages.size(), 1, false, null, null);
       messages.add(
-          new Message(value == null ? null : ByteBuffer.wrap(value.getBytes(UTF_8)), metadata));
+          new Message(
+              value == null ? null : ByteBuffer.wrap(value.getBytes(UTF_8)), metadata, null));
     }
     Offsets.Position next = new Offsets.Position("cluster", firstOffset + values.size());
     return writer.write(

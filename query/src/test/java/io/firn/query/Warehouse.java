@@ -168,7 +168,9 @@ final class Warehouse implements AutoCloseable {
         options,
         queries.shapers().forCopy(table, copy, messages),
         "memory://stage/",
-        Optional.empty());
+        Optional.empty(),
+        Optional.empty(),
+        true);
   }
 
   /** Loads one file as a COPY statement would. */
@@ -247,7 +249,7 @@ final class Warehouse implements AutoCloseable {
   }
 
   QueryRun newRun(String sql) {
-    return queries.newRun(sql, List.of());
+    return queries.newRun(sql, List.of(), Namespace.DEFAULT);
   }
 
   Reply query(String sql, Parameter... parameters) {
