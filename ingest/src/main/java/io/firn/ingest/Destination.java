@@ -23,14 +23,6 @@ public record Destination(
     Optional<TableName> pipe,
     Optional<Copy> copy,
     boolean retriesFailure) {
-  public Destination(
-      Table table,
-      Map<String, String> options,
-      Optional<RowShaper> shaper,
-      String stageLocation,
-      Optional<TableName> pipe) {
-    this(table, options, shaper, stageLocation, pipe, Optional.empty(), pipe.isEmpty());
-  }
 
   public Destination retrying() {
     return new Destination(table, options, shaper, stageLocation, pipe, copy, true);

@@ -98,16 +98,11 @@ public final class QueryService implements AutoCloseable {
   }
 
   /** Cheap: nothing happens until {@link QueryRun#writeTo}, but the time limit counts from now. */
-  public QueryRun newRun(String sql, List<Parameter> parameters) {
-    return newRun(sql, parameters, Namespace.DEFAULT);
-  }
-
-  /** As {@link #newRun(String, List)}, with names completed from the caller's namespace. */
   public QueryRun newRun(String sql, List<Parameter> parameters, Namespace namespace) {
     return newRun(sql, parameters, namespace, Caller.ADMIN);
   }
 
-  /** The same with a user's rights; the other forms have the server's own. */
+  /** The same with a user's rights; the other form has the server's own. */
   public QueryRun newRun(
       String sql, List<Parameter> parameters, Namespace namespace, Caller caller) {
     return new QueryRun(services.as(caller), executor, sql, List.copyOf(parameters), namespace);
