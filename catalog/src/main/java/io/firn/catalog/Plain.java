@@ -49,6 +49,19 @@ final class Plain {
     }
   }
 
+  /** Runs a statement with each set of values, and returns the numbers of rows changed. */
+  static int[] batch(Handle handle, String sql, List<Object[]> sets) {
+    try (PreparedStatement statement = handle.getConnection().prepareStatement(sql)) {
+      for (Object[] values : sets) {
+        bind(statement, values);
+        statement.addBatch();
+      }
+      return statement.executeBatch();
+    } catch (SQLException e) {
+      throw new UnableToExecuteStatementException(e, null);
+    }
+  }
+
   static <T> List<T> rows(
       Handle handle, String sql, Database.RowReader<T> reader, @Nullable Object... values) {
     try (PreparedStatement statement = handle.getConnection().prepareStatement(sql)) {

@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -220,30 +219,28 @@ final class SqlLedger implements Ledger {
   private static boolean recordRequests(
       Handle handle, Table table, List<Progress.RequestAnswered> requests, Clock clock) {
     long now = Micros.now(clock);
-    for (List<Progress.RequestAnswered> some : Plain.inRoundNumbers(requests)) {
-      List<Object> values = new ArrayList<>();
-      for (Progress.RequestAnswered request : some) {
-        Collections.addAll(
-            values,
-            table.id(),
-            StoredText.hash(request.idempotencyKey()),
-            StoredText.encode(request.bodyHash()),
-            request.loadId(),
-            now);
-      }
-      values.add(now - Micros.of(KEY_LIFETIME));
-      String sql =
-          """
-          INSERT INTO answered_requests (table_id, key_hash, body_hash, load_id, answered_at) VALUES %s
-          ON CONFLICT (table_id, key_hash) DO UPDATE
-          SET body_hash = excluded.body_hash, load_id = excluded.load_id, answered_at = excluded.answered_at
-          WHERE answered_requests.answered_at < ?"""
-              .formatted(Plain.repeat("(?,?,?,?,?)", some.size()));
-      if (Plain.change(handle, sql, values.toArray()) != some.size()) {
-        return false;
-      }
-    }
-    return true;
+    // A statement for many would touch so many pages that SQLite journals it in a file of its own.
+    int[] changed =
+        Plain.batch(
+            handle,
+            """
+            INSERT INTO answered_requests (table_id, key_hash, body_hash, load_id, answered_at)
+            VALUES (?, ?, ?, ?, ?)
+            ON CONFLICT (table_id, key_hash) DO UPDATE
+            SET body_hash = excluded.body_hash, load_id = excluded.load_id, answered_at = excluded.answered_at
+            WHERE answered_requests.answered_at < ?""",
+            Lists.transform(
+                requests,
+                request ->
+                    new Object[] {
+                      table.id(),
+                      StoredText.hash(request.idempotencyKey()),
+                      StoredText.encode(request.bodyHash()),
+                      request.loadId(),
+                      now,
+                      now - Micros.of(KEY_LIFETIME)
+                    }));
+    return Arrays.stream(changed).allMatch(rows -> rows == 1);
   }
 
   static boolean changesARowEach(PreparedBatch batch) {
