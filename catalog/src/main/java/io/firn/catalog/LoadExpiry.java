@@ -23,14 +23,6 @@ final class LoadExpiry {
   /** With so many to forget, a rest would only let more pile up. */
   private static final int BACKLOG = 100_000;
 
-  static final String CLEAN_BATCH = "file_name IS NULL AND status = 'LOADED'";
-
-  /** Neither by an idempotency key nor by a pipe's status. */
-  static final String UNNEEDED =
-      """
-      NOT EXISTS (SELECT 1 FROM answered_requests a WHERE a.table_id = loads.table_id AND a.load_id = loads.id)
-      AND id NOT IN (SELECT load_id FROM latest_pipe_loads WHERE table_id = :table)""";
-
   /** A file as RETRY knows it. */
   private record File(Optional<String> stage, String name) {}
 
@@ -137,10 +129,12 @@ final class LoadExpiry {
     return handle
         .createQuery(
             """
-            SELECT %s FROM loads WHERE table_id = :table AND id > :after
-              AND (finished_at < :old OR (id <= :surplus AND %s)) AND %s
+            SELECT %s FROM loads l WHERE table_id = :table AND id > :after
+              AND (finished_at < :old OR (id <= :surplus AND file_name IS NULL AND status = 'LOADED'))
+              AND NOT EXISTS (SELECT 1 FROM answered_requests a WHERE a.table_id = l.table_id AND a.load_id = l.id)
+              AND id NOT IN (SELECT load_id FROM latest_pipe_loads WHERE table_id = :table)
             ORDER BY id LIMIT :page"""
-                .formatted(LoadRows.COLUMNS, CLEAN_BATCH, UNNEEDED))
+                .formatted(LoadRows.COLUMNS))
         .bind("table", tableId)
         .bind("after", after)
         .bind("old", Micros.of(old))

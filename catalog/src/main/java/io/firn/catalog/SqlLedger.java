@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -103,17 +104,19 @@ final class SqlLedger implements Ledger {
     Set<String> used = new HashSet<>();
     for (List<String> keys : Plain.inRoundNumbers(idempotencyKeys)) {
       Map<HashCode, String> byHash = new HashMap<>();
-      List<Object> values = new ArrayList<>(List.of(table.id(), Micros.ago(clock, KEY_LIFETIME)));
+      List<Object> values = new ArrayList<>();
       for (String key : keys) {
         byte[] hash = StoredText.hash(key);
         byHash.put(HashCode.fromBytes(hash), key);
         values.add(hash);
       }
-      // The + 0 keeps the planner from the index by age.
+      Collections.addAll(values, table.id(), Micros.ago(clock, KEY_LIFETIME));
+      // For a list after IN, PostgreSQL would keep the scan that it chose while there were few
+      // keys.
       String sql =
-          "SELECT key_hash FROM answered_requests WHERE table_id = ? AND answered_at + 0 >= ? AND key_hash IN ("
-              + Plain.repeat("?", keys.size())
-              + ")";
+          "SELECT column1 FROM (VALUES "
+              + Plain.repeat("(?)", keys.size())
+              + ") AS asked WHERE (SELECT answered_at FROM answered_requests WHERE table_id = ? AND key_hash = column1) >= ?";
       used.addAll(
           database.read(
               handle ->

@@ -88,19 +88,18 @@ final class SurplusLoads {
 
   /** A load that is LOADED has no rejects, and so no rows elsewhere. */
   private void forget(long tableId, Span span) {
+    // With the numbers in the text, PostgreSQL keeps no plan from when the tables were small.
+    String sql =
+        """
+        DELETE FROM loads WHERE table_id = %1$s AND id BETWEEN %2$s AND %3$s
+          AND file_name IS NULL AND status = 'LOADED'
+          AND id NOT IN (SELECT load_id FROM answered_requests WHERE table_id = %1$s AND load_id BETWEEN %2$s AND %3$s
+            UNION ALL SELECT load_id FROM latest_pipe_loads WHERE table_id = %1$s)"""
+            .formatted(tableId, span.firstId, span.lastId);
     database.change(
         handle -> {
           LoadExpiry.keepFirstLoads(handle, tableId);
-          handle
-              .createUpdate(
-                  "DELETE FROM loads WHERE table_id = :table AND id BETWEEN :first AND :last AND "
-                      + LoadExpiry.CLEAN_BATCH
-                      + " AND "
-                      + LoadExpiry.UNNEEDED)
-              .bind("table", tableId)
-              .bind("first", span.firstId)
-              .bind("last", span.lastId)
-              .execute();
+          Plain.change(handle, sql);
         });
   }
 }
