@@ -49,8 +49,13 @@ import picocli.CommandLine.Parameters;
     description = "Times every kind of load through every interface, small and large.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class DrainCommand implements Callable<Integer> {
-  /** A row's loads are timed fewer times once they have taken this long. */
-  private static final double ENOUGH_SECONDS = 10;
+  /**
+   * A slow row gets fewer repetitions: no more once it has taken this long for each that is wanted.
+   */
+  private static final double ENOUGH_SECONDS = 2.5;
+
+  /** The row of many files has this part of the large sizes, as it takes far longer. */
+  private static final int PART_IN_FILES = 5;
 
   @Mixin private Place place;
 
@@ -94,7 +99,7 @@ final class DrainCommand implements Callable<Integer> {
       paramLabel = "TIME",
       defaultValue = "10s",
       converter = Time.class,
-      description = "Untimed loading on a new server. Each later row gets a fifth of it.")
+      description = "Untimed loading on a new server. Each later row gets a tenth of it.")
   private Duration warmUp;
 
   private record Row(String name, Feature feature, List<Input> inputs) {}
@@ -161,7 +166,9 @@ final class DrainCommand implements Callable<Integer> {
 
   private List<Input> inputs(DataSet whole, Encoding encoding) throws IOException {
     List<Input> inputs = new ArrayList<>();
-    for (long size : sizes) {
+    for (long given : sizes) {
+      long size =
+          encoding == Encoding.SMALL_FILES ? Math.max(sizes.get(0), given / PART_IN_FILES) : given;
       DataSet data = whole;
       if (size < whole.bytes() * 0.99) {
         Path folder = workspace.newFolder();
@@ -190,7 +197,7 @@ final class DrainCommand implements Callable<Integer> {
       double warmUpSeconds = warmUp.toMillis() / 1e3;
       for (Row row : rows) {
         warmUp(row, drain, warmUpSeconds);
-        warmUpSeconds = warmUp.toMillis() / 5e3;
+        warmUpSeconds = warmUp.toMillis() / 1e4;
         for (Input input : row.inputs()) {
           table.add(compare(row, input, drain));
         }
@@ -235,7 +242,7 @@ final class DrainCommand implements Callable<Integer> {
     Map<Via, Input.Way> ways = ways(row, input, drain);
     ListMultimap<Via, Drain.Timing> timings = ArrayListMultimap.create();
     double spent = 0;
-    for (int i = 0; i < repetitions && spent < ENOUGH_SECONDS * repetitions / 3; i++) {
+    for (int i = 0; i < repetitions && spent < ENOUGH_SECONDS * repetitions; i++) {
       for (Map.Entry<Via, Input.Way> way : ways.entrySet()) {
         Drain.Timing timing =
             drain.time(way.getValue().route(), row.feature().target(), input.records());
