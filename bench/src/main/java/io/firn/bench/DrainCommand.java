@@ -49,11 +49,6 @@ import picocli.CommandLine.Parameters;
     description = "Times every kind of load through every interface, small and large.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class DrainCommand implements Callable<Integer> {
-  /**
-   * A slow row gets fewer repetitions: no more once it has taken this long for each that is wanted.
-   */
-  private static final double ENOUGH_SECONDS = 2.5;
-
   /** The row of many files has this part of the large sizes, as it takes far longer. */
   private static final int PART_IN_FILES = 5;
 
@@ -85,7 +80,7 @@ final class DrainCommand implements Callable<Integer> {
       names = "--sizes",
       split = ",",
       paramLabel = "SIZE",
-      defaultValue = "1MB,100MB",
+      defaultValue = "1MB,50MB",
       converter = Size.class,
       description =
           "Of each row's records as NDJSON. A file is cut to them, or taken whole if it is smaller.")
@@ -241,13 +236,11 @@ final class DrainCommand implements Callable<Integer> {
     String name = String.format(Locale.ROOT, "%s, %.0f MB", row.name(), input.bytes() / 1048576.0);
     Map<Via, Input.Way> ways = ways(row, input, drain);
     ListMultimap<Via, Drain.Timing> timings = ArrayListMultimap.create();
-    double spent = 0;
-    for (int i = 0; i < repetitions && spent < ENOUGH_SECONDS * repetitions; i++) {
+    for (int i = 0; i < repetitions; i++) {
       for (Map.Entry<Via, Input.Way> way : ways.entrySet()) {
-        Drain.Timing timing =
-            drain.time(way.getValue().route(), row.feature().target(), input.records());
-        timings.put(way.getKey(), timing);
-        spent += timing.elapsed();
+        timings.put(
+            way.getKey(),
+            drain.time(way.getValue().route(), row.feature().target(), input.records()));
       }
     }
     double reference = median(timings.get(row.feature().reference())).elapsed();
