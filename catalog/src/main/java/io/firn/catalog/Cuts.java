@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The earlier rows of merged partitions, written as partitions that live only in memory. */
@@ -23,7 +22,6 @@ final class Cuts {
   private static final long CACHED_BYTES = 64 << 20;
   private static final Duration LIFETIME = Duration.ofSeconds(30);
 
-  /** Its id is negative, so no stored partition has it. */
   record Cut(long id, Instant createdAt, NewPartition written) {
     Partition withZones(Set<Integer> fieldIds) {
       ZoneMap all = written.zones();
@@ -47,7 +45,6 @@ final class Cuts {
 
   private record Key(long tableId, long partitionId, BitSet rows, List<Pin> pins) {}
 
-  private final AtomicLong lastId = new AtomicLong();
   private final Cache<Key, Cut> cache =
       Caffeine.newBuilder()
           .executor(Runnable::run)
@@ -66,7 +63,7 @@ final class Cuts {
         new Key(snapshot.table().id(), whole.id(), rows, snapshot.table().pins()),
         key ->
             new Cut(
-                lastId.decrementAndGet(),
+                Partition.newUnstoredId(),
                 whole.createdAt(),
                 requireNonNull(cutter, "cutWith has not been called").cut(snapshot, whole, rows)));
   }

@@ -3,6 +3,7 @@ package io.firn.catalog;
 import io.firn.core.ZoneMap;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * A committed micropartition.
@@ -18,4 +19,14 @@ public record Partition(
     long rawBytes,
     long storedBytes,
     Instant createdAt,
-    ZoneMap zones) {}
+    ZoneMap zones) {
+  private static final AtomicLong LAST_UNSTORED_ID = new AtomicLong();
+
+  /**
+   * For a partition that lives only in memory. The catalog gives no id below zero, and as files are
+   * cached by id, all such partitions must take theirs here.
+   */
+  public static long newUnstoredId() {
+    return LAST_UNSTORED_ID.decrementAndGet();
+  }
+}

@@ -32,16 +32,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 
 /** A hybrid table's partitions, and after them one that is made of its row store. */
 final class FreshSnapshot implements HybridSnapshot {
   private static final PartitionWriter.Sizes IN_MEMORY =
       new PartitionWriter.Sizes(Long.MAX_VALUE, Long.MAX_VALUE);
-
-  /** Files are cached by their partition's id, and the catalog gives none below zero. */
-  private static final AtomicLong LAST_ID = new AtomicLong();
 
   private record Fresh(Partition partition, ByteBuffer bytes, TableSchema schema) {}
 
@@ -91,7 +87,7 @@ final class FreshSnapshot implements HybridSnapshot {
       NewPartition written = writer.finish().get(0);
       return new Fresh(
           new Partition(
-              LAST_ID.decrementAndGet(),
+              Partition.newUnstoredId(),
               Optional.empty(),
               true,
               written.rawBytes(),
