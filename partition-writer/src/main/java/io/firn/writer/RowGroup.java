@@ -3,6 +3,7 @@ package io.firn.writer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.firn.core.FixedColumn;
+import io.firn.core.MessageColumn;
 import io.firn.core.RowOrigin;
 import io.firn.core.ValueType;
 import io.firn.typeinfer.Batch;
@@ -94,6 +95,9 @@ public final class RowGroup implements AutoCloseable {
       add(encoder.encodeRecords(ColumnSpec.of(FixedColumn.SOURCE), batch.source()));
     }
     add(encoder.encode(ColumnSpec.of(FixedColumn.FILE_ROW_NUMBER), batch.rowNumbers()));
+    if (!batch.topics().isEmpty()) {
+      addTopics(batch.topics(), encoder, pool);
+    }
     batch.messages().forEach((name, column) -> add(encoder.encode(ColumnSpec.of(name), column)));
     List<Batch.OriginRun> runs = batch.origins();
     try (BytesColumn names = new BytesColumn(ValueType.VARCHAR, pool, 0);
@@ -113,6 +117,21 @@ public final class RowGroup implements AutoCloseable {
       addRuns(FixedColumn.FILENAME, names, firstRow, encoder);
       addRuns(FixedColumn.LOAD_TIME, times, firstRow, encoder);
       addRuns(FixedColumn.LOAD_ID, ids, firstRow, encoder);
+    }
+  }
+
+  /** Each odd run is the rows after a topic's that have none, if there are any. */
+  private void addTopics(List<Batch.TopicRun> runs, ChunkEncoder encoder, BufferPool pool) {
+    try (BytesColumn names = new BytesColumn(ValueType.VARCHAR, pool, 0)) {
+      for (int run = 0; run < runs.size(); run++) {
+        byte[] name = runs.get(run).topic().getBytes(UTF_8);
+        names.add(2 * run, name, 0, name.length);
+      }
+      add(
+          encoder.encodeRuns(
+              ColumnSpec.of(MessageColumn.TOPIC),
+              names,
+              run -> run % 2 == 0 ? runs.get(run / 2).firstRow() : runs.get(run / 2).endRow()));
     }
   }
 

@@ -16,12 +16,14 @@ import java.util.Map;
  *
  * @param source the original text of the rows whose raw text was normalised
  * @param origins in row order
+ * @param messages the rest of Kafka's metadata
  */
 public record Batch(
     BytesColumn raw,
     BytesColumn source,
     WordColumn rowNumbers,
     List<OriginRun> origins,
+    List<TopicRun> topics,
     Map<MessageColumn, Column> messages,
     List<TypedColumn> typed) {
 
@@ -29,6 +31,9 @@ public record Batch(
 
   /** The rows from {@code firstRow} up to the next run have this origin. */
   public record OriginRun(int firstRow, RowOrigin origin) {}
+
+  /** The rows from {@code firstRow} up to {@code endRow} came from this Kafka topic. */
+  public record TopicRun(int firstRow, int endRow, String topic) {}
 
   public int rows() {
     return raw.count();

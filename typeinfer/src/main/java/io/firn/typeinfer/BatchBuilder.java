@@ -221,7 +221,8 @@ public final class BatchBuilder implements AutoCloseable {
     }
     conversions.mark(typed.get(), raw);
     List<Batch.TypedColumn> columns = registry.withPinned(typed.get(), raw, tree);
-    return new Batch(raw, source, rowNumbers, origins, messages.filled(), columns);
+    return new Batch(
+        raw, source, rowNumbers, origins, messages.topics(), messages.filled(), columns);
   }
 
   private void noteOrigin(RowOrigin origin) {

@@ -9,43 +9,45 @@ import io.firn.typeinfer.column.BufferPool;
 import io.firn.typeinfer.column.BytesColumn;
 import io.firn.typeinfer.column.Column;
 import io.firn.typeinfer.column.WordColumn;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The Kafka metadata of a batch's rows. A column is made when it gets its first value. */
 final class MessageColumns implements AutoCloseable {
   /** The columns that every message has, at hand without a lookup. */
-  private record Always(BytesColumn topics, WordColumn partitions, WordColumn offsets) {}
+  private record Always(WordColumn partitions, WordColumn offsets) {}
 
   private final BufferPool pool;
   private final Map<MessageColumn, Column> columns = new EnumMap<>(MessageColumn.class);
   private @Nullable Always always;
+  private final List<Batch.TopicRun> topics = new ArrayList<>();
+
+  // The run that is not yet among them.
   private String topic = "";
-  private byte[] topicBytes = new byte[0];
-  private int topicLength;
+  private int topicStart;
+  private int topicEnd;
 
   MessageColumns(BufferPool pool) {
     this.pool = pool;
   }
 
   void add(int row, MessageMetadata message) {
-    if (!message.topic().equals(topic)) {
+    if (row != topicEnd || !message.topic().equals(topic)) {
+      endTopicRun();
       topic = message.topic();
-      byte[] exact = topic.getBytes(UTF_8);
-      topicLength = exact.length;
-      // Room after a short text lets the column copy it as whole words.
-      topicBytes = Arrays.copyOf(exact, topicLength + 2 * Long.BYTES);
+      topicStart = row;
     }
+    topicEnd = row + 1;
     if (always == null) {
       always =
           new Always(
-              (BytesColumn) column(MessageColumn.TOPIC),
               (WordColumn) column(MessageColumn.PARTITION),
               (WordColumn) column(MessageColumn.OFFSET));
     }
-    always.topics().add(row, topicBytes, 0, topicLength);
+
     always.partitions().add(row, message.partition());
     always.offsets().add(row, message.offset());
     if (message.timeMillis() >= 0) {
@@ -58,12 +60,31 @@ final class MessageColumns implements AutoCloseable {
     optionalText(MessageColumn.HEADERS, row, message.headers());
   }
 
-  /** The columns that have values. */
+  private void endTopicRun() {
+    if (topicStart < topicEnd) {
+      topics.add(new Batch.TopicRun(topicStart, topicEnd, topic));
+    }
+    topicStart = topicEnd;
+  }
+
+  List<Batch.TopicRun> topics() {
+    endTopicRun();
+    return topics;
+  }
+
+  /** The other columns that have values. */
   Map<MessageColumn, Column> filled() {
     return Maps.filterValues(columns, column -> column.count() > 0);
   }
 
   void truncate(int firstRow) {
+    endTopicRun();
+    while (!topics.isEmpty() && topics.get(topics.size() - 1).endRow() > firstRow) {
+      Batch.TopicRun last = topics.remove(topics.size() - 1);
+      if (last.firstRow() < firstRow) {
+        topics.add(new Batch.TopicRun(last.firstRow(), firstRow, last.topic()));
+      }
+    }
     columns.values().forEach(column -> column.truncate(firstRow));
   }
 
