@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +33,7 @@ class RepeatedScanTest {
           "{\"k\":{\"j\":true}}");
   private static final List<String> QUERIES =
       List.of(
-          "SELECT kind, count(*), sum(id), min(ts), max(price), count(flag) FROM t GROUP BY 1 ORDER BY 1",
+          "SELECT kind, count(*), sum(id), min(ts), sum(price), count(flag), sum(day - '2000-01-01'::date), count(DISTINCT note) FROM t GROUP BY 1 ORDER BY 1",
           "SELECT count(*) FROM t WHERE ts::timestamp >= '2024-01-01 00:10:00' AND kind > 'k0'",
           "SELECT f.value::string, count(*) FROM t, LATERAL FLATTEN(input => _raw:few) f GROUP BY 1 ORDER BY 1",
           "SELECT id, f.index, f.value FROM t, LATERAL FLATTEN(input => _raw:many) f ORDER BY 1, 2",
@@ -103,6 +104,8 @@ class RepeatedScanTest {
                 "\"kind\":\"k" + id % 3 + "\"",
                 "\"ts\":\"" + Instant.parse("2024-01-01T00:00:00Z").plusSeconds(id) + "\"",
                 "\"price\":" + id + ".25",
+                "\"day\":\"" + LocalDate.ofEpochDay(id * 3L - 900) + "\"",
+                "\"note\":\"é" + id + "\"",
                 "\"flag\":" + random.nextBoolean(),
                 "\"few\":" + (id % 7 == 0 ? "null" : array(random.nextInt(2), random)),
                 "\"many\":" + array(random.nextInt(9), random),

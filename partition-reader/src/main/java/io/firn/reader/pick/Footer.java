@@ -30,6 +30,7 @@ record Footer(List<Group> groups) {
   /**
    * One column of one row group.
    *
+   * @param plainLength at most what it takes in a {@link NarrowCopy}
    * @param count of the rows that are not NULL
    * @param min a limit of the values in Parquet's plain encoding, if one is known
    */
@@ -38,7 +39,7 @@ record Footer(List<Group> groups) {
       SchemaElement element,
       long offset,
       long length,
-      long uncompressedLength,
+      long plainLength,
       long count,
       byte @Nullable [] min,
       byte @Nullable [] max,
@@ -78,14 +79,18 @@ record Footer(List<Group> groups) {
 
   private static Chunk chunk(SchemaElement element, ColumnMetaData column) {
     Statistics statistics = column.statistics;
+    long count = column.num_values - statistics.null_count;
     // A filter's header is shorter than one of its blocks.
     int bloomBytes = column.bloom_filter_length;
     return new Chunk(
         element,
         start(column),
         column.total_compressed_size,
-        column.total_uncompressed_size,
-        column.num_values - statistics.null_count,
+        column.total_uncompressed_size
+            + (column.isSetDictionary_page_offset() || column.type == Type.BOOLEAN
+                ? 0
+                : count * Long.BYTES),
+        count,
         statistics.getMin_value(),
         statistics.getMax_value(),
         bloomBytes == 0

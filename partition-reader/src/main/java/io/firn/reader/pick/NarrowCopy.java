@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.RowGroup;
@@ -24,7 +25,9 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Util;
 
-/** A Parquet file with some columns of a micropartition, whose pages are not compressed. */
+/**
+ * A Parquet file with some columns of a micropartition, whose pages are plain and not compressed.
+ */
 public final class NarrowCopy {
   private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
 
@@ -36,7 +39,7 @@ public final class NarrowCopy {
       return file.footer().groups().stream()
           .flatMap(
               group -> fieldIds.stream().flatMap(id -> Stream.ofNullable(group.chunks().get(id))))
-          .mapToLong(Footer.Chunk::uncompressedLength)
+          .mapToLong(Footer.Chunk::plainLength)
           .sum();
     }
   }
@@ -56,7 +59,7 @@ public final class NarrowCopy {
           unpack(
               file,
               group.columns.get(i).meta_data,
-              selection.mappingOf(schema.get(i).field_id).map(MappedPages::new),
+              selection.mappingOf(schema.get(i).field_id),
               copy);
         }
         long length = copy.getCount() - start;
@@ -98,17 +101,17 @@ public final class NarrowCopy {
   private static void unpack(
       OpenPartition file,
       ColumnMetaData column,
-      Optional<MappedPages> mapping,
+      Optional<Selection.Mapping> mapping,
       CountingOutputStream copy)
       throws IOException {
     long start = copy.getCount();
     List<Page> pages =
         PartitionPages.ofChunk(file::read, Footer.start(column), column.total_compressed_size);
+    PlainPages plain = new PlainPages(column.type, mapping);
     column.setData_page_offset(start);
     for (Page page : pages) {
       PageHeader header = page.header();
-      byte[] body =
-          mapping.isPresent() ? mapping.get().map(header, file.body(page)) : file.body(page);
+      byte[] body = plain.rewrite(header, file.body(page));
       header.setCompressed_page_size(body.length).setUncompressed_page_size(body.length).unsetCrc();
       Util.writePageHeader(header, copy);
       copy.write(body);
@@ -119,6 +122,10 @@ public final class NarrowCopy {
     long length = copy.getCount() - start;
     column
         .setCodec(CompressionCodec.UNCOMPRESSED)
+        .setEncodings(
+            column.isSetDictionary_page_offset()
+                ? column.encodings
+                : List.of(Encoding.RLE, Encoding.PLAIN))
         .setTotal_compressed_size(length)
         .setTotal_uncompressed_size(length);
     column.unsetBloom_filter_offset();
