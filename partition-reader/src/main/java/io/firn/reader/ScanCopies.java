@@ -89,8 +89,10 @@ final class ScanCopies {
       }
     }
     long held = copies.values().stream().mapToLong(FileCache.Held::bytes).sum();
+    // A mapped column can be many times as large as the one that its size is guessed from.
+    DiskShare share = new DiskShare(scanBytes - held);
     fitting(missing, Math.min(scanBytes - held, newBytes)).parallelStream()
-        .forEach(wanted -> copy(wanted).ifPresent(copy -> copies.put(wanted.index(), copy)));
+        .forEach(wanted -> copy(wanted, share).ifPresent(copy -> copies.put(wanted.index(), copy)));
     copies.forEach((index, copy) -> paths.set(index, copy.path()));
     return copies.values().stream().map(FileCache.Held::release).toList();
   }
@@ -124,13 +126,14 @@ final class ScanCopies {
     return fitting;
   }
 
-  private Optional<FileCache.Held> copy(Wanted wanted) {
+  private Optional<FileCache.Held> copy(Wanted wanted, DiskShare share) {
     // A copy that fails, or is pushed out, must be earned again.
     scannedBefore.remove(wanted.key());
     try {
       return Optional.of(
           files.pin(
-              wanted.key(), output -> NarrowCopy.write(wanted.file(), wanted.selection(), output)));
+              wanted.key(),
+              share.limit(output -> NarrowCopy.write(wanted.file(), wanted.selection(), output))));
     } catch (FirnException e) {
       LOG.debug("The whole of {} is read", wanted.file(), e);
       return Optional.empty();

@@ -74,6 +74,25 @@ class RepeatedScanTest {
     }
   }
 
+  @Test
+  void elementsThatOutgrowTheShareOfAScanAreNotCopied() throws IOException {
+    try (Warehouse warehouse = loaded("400KB")) {
+      // 60 KB of arrays, whose elements with their indexes take 180 KB.
+      String rest = ",0".repeat(300);
+      warehouse.load(
+          "digits",
+          Optional.empty(),
+          IntStream.range(0, 100)
+              .mapToObj(id -> "{\"a\":[" + id + rest + "]}")
+              .collect(Collectors.joining("\n")));
+      String sql = "SELECT max(f.index + f.value::int) FROM digits, LATERAL FLATTEN(input => a) f";
+      for (int run = 0; run < 3; run++) {
+        assertThat(warehouse.query(sql).rows()).containsExactly("300");
+      }
+      assertThat(copies()).isZero();
+    }
+  }
+
   private Warehouse loaded(String copyBytes) {
     Warehouse warehouse =
         new Warehouse(
