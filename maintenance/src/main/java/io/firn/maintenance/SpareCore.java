@@ -16,11 +16,15 @@ final class SpareCore {
   /** More than one, because the work that this thread slows down looks less busy than it is. */
   private static final double FREE_CORES = 1.3;
 
+  /** A server that is busy for longer than this must do the work all the same. */
+  static final Duration PATIENCE = Duration.ofMinutes(5);
+
   private final double mostBusyCores;
   private final LongSupplier nanoTime;
   private final LongSupplier othersCpuNanos;
   private boolean looked;
   private long lookedAt;
+  private long lastFreeAt;
   private long othersCpuThen;
   private boolean free = true;
 
@@ -45,10 +49,11 @@ final class SpareCore {
     if (!looked || now - lookedAt >= LOOK.toNanos()) {
       long cpu = othersCpuNanos.getAsLong();
       free = !looked || cpu - othersCpuThen < mostBusyCores * (now - lookedAt);
+      lastFreeAt = free ? now : lastFreeAt;
       looked = true;
       lookedAt = now;
       othersCpuThen = cpu;
     }
-    return free ? Optional.empty() : Optional.of(LOOK);
+    return free || now - lastFreeAt > PATIENCE.toNanos() ? Optional.empty() : Optional.of(LOOK);
   }
 }

@@ -3,6 +3,7 @@ package io.firn.maintenance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -27,6 +28,16 @@ class SpareCoreTest {
     pass(10, 0);
     assertThat(spare.lacking().isEmpty()).as("a moment says nothing").isEqualTo(free);
     pass(1000, 0);
+    assertThat(spare.lacking()).isEmpty();
+  }
+
+  @Test
+  void aServerThatIsAlwaysBusyGoesOnInTheEnd() {
+    SpareCore spare = new SpareCore(2, now::get, othersCpu::get);
+    assertThat(spare.lacking()).isEmpty();
+    pass(SpareCore.PATIENCE.toMillis(), 2);
+    assertThat(spare.lacking()).isPresent();
+    pass(1000, 2);
     assertThat(spare.lacking()).isEmpty();
   }
 
