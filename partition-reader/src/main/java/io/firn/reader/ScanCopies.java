@@ -1,6 +1,7 @@
 package io.firn.reader;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.primitives.Longs;
 import io.firn.catalog.Partition;
 import io.firn.config.Settings;
 import io.firn.core.FirnException;
@@ -46,6 +47,7 @@ final class ScanCopies {
     }
   }
 
+  private final Path folder;
   private final FileCache files;
   private final long scanBytes;
   private final long newBytes;
@@ -60,7 +62,8 @@ final class ScanCopies {
 
   ScanCopies(Settings settings) {
     long bytes = settings.query().copyBytes();
-    files = new FileCache(settings.cache().resolve("scans"), bytes, UNUSED_LIFETIME);
+    folder = settings.cache().resolve("scans");
+    files = new FileCache(folder, bytes, UNUSED_LIFETIME);
     scanBytes = bytes / SCAN_SHARE;
     newBytes = NEW_BYTES_PER_THREAD * settings.query().threads();
   }
@@ -91,10 +94,16 @@ final class ScanCopies {
     long held = copies.values().stream().mapToLong(FileCache.Held::bytes).sum();
     // A mapped column can be many times as large as the one that its size is guessed from.
     DiskShare share = new DiskShare(scanBytes - held);
-    fitting(missing, Math.min(scanBytes - held, newBytes)).parallelStream()
+    fitting(missing, missing.isEmpty() ? 0 : Longs.min(scanBytes - held, newBytes, spareDisk()))
+        .parallelStream()
         .forEach(wanted -> copy(wanted, share).ifPresent(copy -> copies.put(wanted.index(), copy)));
     copies.forEach((index, copy) -> paths.set(index, copy.path()));
     return copies.values().stream().map(FileCache.Held::release).toList();
+  }
+
+  /** Loads need the disk more, so copies leave as much of it free as they may take. */
+  private long spareDisk() {
+    return folder.toFile().getUsableSpace() - scanBytes * SCAN_SHARE;
   }
 
   void forgetUnused() {
