@@ -1,4 +1,4 @@
-package io.firn.typeinfer.format;
+package io.firn.core;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -56,7 +56,7 @@ public final class ByteSearch {
     return count(text, from, end, '\n');
   }
 
-  static int count(byte[] text, int from, int end, char ascii) {
+  public static int count(byte[] text, int from, int end, char ascii) {
     int count = 0;
     int at = from;
     for (; at <= end - Long.BYTES; at += Long.BYTES) {

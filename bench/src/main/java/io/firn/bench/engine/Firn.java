@@ -48,10 +48,6 @@ public final class Firn implements Engine {
     api = server.api();
   }
 
-  public FirnProcess server() {
-    return server;
-  }
-
   /** Keeps the warm server for other data. */
   public void switchTo(DataSet next) {
     data = next;

@@ -107,7 +107,7 @@ final class CalendarFunctions {
 
   private static Bound zone(Bound name) {
     Optional<String> unknown =
-        Coercions.text(name)
+        Constant.textOf(name)
             .filter(
                 text ->
                     Stream.concat(

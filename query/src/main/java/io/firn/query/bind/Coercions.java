@@ -50,7 +50,7 @@ final class Coercions {
     if (!type.isTextual()) {
       throw SqlError.invalid("A number is needed here, and this is " + type.label());
     }
-    BigDecimal literal = text(value).map(Conversions::number).orElse(null);
+    BigDecimal literal = Constant.textOf(value).map(Conversions::number).orElse(null);
     if (literal != null) {
       return Constants.number(literal);
     }
@@ -71,7 +71,7 @@ final class Coercions {
   /** The temporal type that loses nothing of the times that text or a VARIANT is known to hold. */
   static SqlType timeType(Bound value) {
     Optional<SqlType> literal =
-        text(value)
+        Constant.textOf(value)
             .map(text -> Conversions.anyTime(text, Target.of(SqlType.TIMESTAMP)))
             .map(Conversions.Time::type);
     Optional<Read> read = Variants.stored(value);
@@ -92,12 +92,6 @@ final class Coercions {
   static Optional<SqlType> shownType(Bound value) {
     return Variants.stored(value)
         .map(read -> ShownType.of(read.schema().fieldsAt(read.probe().path())));
-  }
-
-  static Optional<String> text(Bound value) {
-    return value instanceof Constant constant && constant.value() instanceof String text
-        ? Optional.of(text)
-        : Optional.empty();
   }
 
   /** Gives values one type, as the branches of a CASE or the inputs of a UNION need. */

@@ -99,7 +99,7 @@ final class Comparisons {
 
   /** A string that spells a time is a time to a path that holds only times. */
   private static Bound timeLiteral(Bound value, Bound other) {
-    boolean isTime = Coercions.text(value).map(Conversions::time).isPresent();
+    boolean isTime = Constant.textOf(value).map(Conversions::time).isPresent();
     return isTime && Coercions.shownType(other).filter(SqlType::isTemporal).isPresent()
         ? Coercions.asTime(value)
         : value;

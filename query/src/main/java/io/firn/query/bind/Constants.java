@@ -65,7 +65,7 @@ public final class Constants {
   }
 
   static String text(Bound value, String what) {
-    return Coercions.text(value)
+    return Constant.textOf(value)
         .orElseThrow(() -> SqlError.invalid(what + " must be a constant string"));
   }
 }

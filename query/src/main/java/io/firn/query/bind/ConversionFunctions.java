@@ -71,7 +71,7 @@ final class ConversionFunctions {
   }
 
   private static Bound digits(Bound text, Bound model, boolean lenient) {
-    if (Coercions.text(model).filter("AUTO"::equalsIgnoreCase).isPresent()) {
+    if (Constant.textOf(model).filter("AUTO"::equalsIgnoreCase).isPresent()) {
       return text;
     }
     return withModel(prefix(lenient) + "TO_NUMBER/", text, model, Constant.of(""));
@@ -86,7 +86,7 @@ final class ConversionFunctions {
     boolean isNumber =
         type.isNumeric()
             || (type.isTextual()
-                && Coercions.text(model)
+                && Constant.textOf(model)
                     .filter(text -> NUMBER_MODEL.matcher(text).lookingAt())
                     .isPresent());
     return isNumber
@@ -104,7 +104,7 @@ final class ConversionFunctions {
       return fromEpoch(
           Coercions.asNumber(value), Constants.integer(how, "The scale"), type, lenient);
     }
-    boolean nanos = Coercions.text(how).map(text -> WITH_NANOS.matcher(text).find()).orElse(true);
+    boolean nanos = Constant.textOf(how).map(text -> WITH_NANOS.matcher(text).find()).orElse(true);
     String form =
         typeName.startsWith("TIMESTAMP")
             ? "TO_TIMESTAMP/" + SqlType.timestamp(type.isZoned(), nanos)

@@ -54,14 +54,15 @@ final class Growth {
 
   static boolean repeatsLittle(List<Bound> arguments) {
     Bound text = arguments.get(0);
-    return Coercions.text(text).filter(known -> known.length() <= HARMLESS_TIMES).isPresent()
+    return Bound.Constant.textOf(text).filter(known -> known.length() <= HARMLESS_TIMES).isPresent()
         ? isAtMost(arguments.get(1), HARMLESS_LENGTH)
         : isAtMost(arguments.get(1), HARMLESS_TIMES) && !mayHaveGrown(text);
   }
 
   static boolean replacesLittle(List<Bound> arguments) {
-    int before = Math.max(1, Coercions.text(arguments.get(1)).orElse("").length());
-    int after = Coercions.text(arguments.get(2)).map(String::length).orElse(Integer.MAX_VALUE);
+    int before = Math.max(1, Bound.Constant.textOf(arguments.get(1)).orElse("").length());
+    int after =
+        Bound.Constant.textOf(arguments.get(2)).map(String::length).orElse(Integer.MAX_VALUE);
     return after <= before || (after / before <= HARMLESS_TIMES && !mayHaveGrown(arguments.get(0)));
   }
 

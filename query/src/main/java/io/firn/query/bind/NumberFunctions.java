@@ -35,7 +35,7 @@ final class NumberFunctions {
     table.binary(
         "TRUNC TRUNCATE",
         (value, unit) ->
-            Coercions.text(unit)
+            Constant.textOf(unit)
                 .flatMap(DatePart::named)
                 .map(part -> TimeFunctions.truncate(part, value))
                 .orElseGet(() -> toDigits("trunc", value, unit)));

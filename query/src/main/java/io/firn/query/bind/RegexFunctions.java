@@ -64,9 +64,9 @@ final class RegexFunctions {
   }
 
   private static Optional<Plain> plain(List<Bound> arguments, int flagsAt) {
-    Optional<String> pattern = Coercions.text(arguments.get(1));
+    Optional<String> pattern = Constant.textOf(arguments.get(1));
     Optional<String> flags =
-        flagsAt < arguments.size() ? Coercions.text(arguments.get(flagsAt)) : Optional.of("");
+        flagsAt < arguments.size() ? Constant.textOf(arguments.get(flagsAt)) : Optional.of("");
     if (pattern.isEmpty() || flags.isEmpty()) {
       return Optional.empty();
     }
@@ -91,7 +91,7 @@ final class RegexFunctions {
 
   private static Optional<Bound> replace(Plain call) {
     Bound replacement = call.arguments().size() > 2 ? call.arguments().get(2) : Constant.of("");
-    return Coercions.text(replacement)
+    return Constant.textOf(replacement)
         .filter(
             text ->
                 text.length() < 100

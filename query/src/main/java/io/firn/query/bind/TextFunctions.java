@@ -181,8 +181,8 @@ final class TextFunctions {
     }
     Bound left = concat(parts.subList(0, parts.size() / 2));
     Bound right = concat(parts.subList(parts.size() / 2, parts.size()));
-    return Coercions.text(left)
-        .flatMap(start -> Coercions.text(right).map(end -> start + end))
+    return Constant.textOf(left)
+        .flatMap(start -> Constant.textOf(right).map(end -> start + end))
         .filter(text -> text.length() < 10_000)
         .<Bound>map(Constant::of)
         .orElseGet(() -> Bound.scalar(VARCHAR, "({0} || {1})", left, right));

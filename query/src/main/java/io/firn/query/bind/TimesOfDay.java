@@ -16,7 +16,7 @@ final class TimesOfDay {
   /** Whether a value is a TIME, or a string that can be nothing else. */
   static boolean is(Bound value) {
     return value.type() == SqlType.TIME
-        || Coercions.text(value).map(TimeFormat.TIME_OF_DAY::parse).isPresent();
+        || Constant.textOf(value).map(TimeFormat.TIME_OF_DAY::parse).isPresent();
   }
 
   /** A date or a timestamp. */

@@ -132,7 +132,7 @@ final class VariantFunctions {
 
   /** Follows a path written as it would be after a colon. */
   static Bound getPath(Bound value, Bound written) {
-    String path = Coercions.text(written).orElse(null);
+    String path = Constant.textOf(written).orElse(null);
     if (path == null) {
       return BuiltinCalls.call("GET_PATH/", Variants.get(value, List.of()), written);
     }
@@ -207,7 +207,7 @@ final class VariantFunctions {
     arguments.set(
         2, Bound.scalar(SqlType.VARCHAR, "coalesce({0}, '')", Coercions.asVariant(given.get(2))));
     Bound inserted = BuiltinCalls.call("OBJECT_INSERT/", arguments);
-    return Coercions.text(key).isPresent()
+    return Constant.textOf(key).isPresent()
         ? inserted
         : ConditionalFunctions.choose(
             List.of(Comparisons.isNull(key)), List.of(given.get(0), inserted));

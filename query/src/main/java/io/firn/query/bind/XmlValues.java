@@ -67,7 +67,7 @@ final class XmlValues {
       return element(Variants.follow(array, List.of(step)));
     }
     Bound member = Variants.follow(base, List.of(step));
-    if (isBareText(base, Coercions.text(step).orElse(""))) {
+    if (isBareText(base, Constant.textOf(step).orElse(""))) {
       return Bound.call(
           new Bound.InXml(true),
           SqlType.VARIANT,

@@ -21,6 +21,13 @@ public sealed interface Bound {
 
   /** A value in the Java form that {@link SqlType} gives. */
   record Constant(SqlType type, @Nullable Object value) implements Bound {
+    /** The value's text, if it is a constant that has one. */
+    public static Optional<String> textOf(Bound value) {
+      return value instanceof Constant constant && constant.value() instanceof String text
+          ? Optional.of(text)
+          : Optional.empty();
+    }
+
     public static final Constant NULL = new Constant(SqlType.NULL, null);
 
     @Override

@@ -74,17 +74,11 @@ final class CallRanges {
         yield value.bounded() ? Range.truth(value.mayBeNull(), value.mayHaveValue(), false) : value;
       }
       case LIKE ->
-          text(arguments.get(1))
+          Constant.textOf(arguments.get(1))
               .map(pattern -> TextSpans.like(ranges.apply(first), pattern))
               .orElse(Range.UNKNOWN);
       default -> Range.UNKNOWN;
     };
-  }
-
-  static Optional<String> text(Bound value) {
-    return value instanceof Constant constant && constant.value() instanceof String text
-        ? Optional.of(text)
-        : Optional.empty();
   }
 
   private Range ofFormula(Formula formula, Call call) {
@@ -96,7 +90,7 @@ final class CallRanges {
       return coalesce(arguments);
     }
     if (formula == Formula.Plain.STARTS_WITH) {
-      return text(arguments.get(1))
+      return Constant.textOf(arguments.get(1))
           .map(prefix -> TextSpans.startsWith(ranges.apply(arguments.get(0)), prefix))
           .orElse(Range.UNKNOWN);
     }

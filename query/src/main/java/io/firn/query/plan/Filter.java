@@ -66,7 +66,7 @@ public sealed interface Filter {
             && test.comparison == Comparison.EQUAL
             && test.left instanceof Bound.Column column
             && column.relation().columnName(column.index()).equals(columnName)
-        ? CallRanges.text(test.right)
+        ? Bound.Constant.textOf(test.right)
         : Optional.empty();
   }
 

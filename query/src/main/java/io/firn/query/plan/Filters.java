@@ -47,7 +47,7 @@ final class Filters {
                   .map(item -> compare(Comparison.EQUAL, arguments.get(0), item, wanted)));
       case IS_NULL -> new Filter.Null(arguments.get(0), wanted);
       case LIKE ->
-          CallRanges.text(arguments.get(1)).filter(TextSpans::isLiteral).isPresent()
+          Constant.textOf(arguments.get(1)).filter(TextSpans::isLiteral).isPresent()
               ? compare(Comparison.EQUAL, arguments.get(0), arguments.get(1), wanted)
               : whole;
       default -> whole;

@@ -20,7 +20,7 @@ public final class JsonPaths {
   /** What the call follows from its first argument, if it is such an expression. */
   static Optional<List<JsonText.Step>> steps(Call call) {
     return call.template().equals(GET)
-        ? CallRanges.text(call.arguments().get(1)).map(JsonText::decode)
+        ? Constant.textOf(call.arguments().get(1)).map(JsonText::decode)
         : Optional.empty();
   }
 }

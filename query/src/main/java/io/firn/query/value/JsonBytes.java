@@ -2,9 +2,7 @@ package io.firn.query.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import io.firn.core.ByteSearch;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonBytes {
   static final int NOWHERE = -1;
-
-  private static final long ONES = 0x0101010101010101L;
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   /** Keys and indexes, with each key also in UTF-8. */
   static final class Path {
@@ -138,29 +132,7 @@ final class JsonBytes {
   }
 
   private static int stringEnd(byte[] json, int quote) {
-    int at = quote + 1;
-    // Most strings end within a word or two.
-    while (at + Long.BYTES <= json.length) {
-      long word = (long) WORDS.get(json, at);
-      long found = bytesEqual(word, '"') | bytesEqual(word, '\\');
-      at += Long.numberOfTrailingZeros(found) >>> 3;
-      if (found != 0) {
-        if (json[at] == '"') {
-          return at + 1;
-        }
-        at += 2;
-      }
-    }
-    while (json[at] != '"') {
-      at += json[at] == '\\' ? 2 : 1;
-    }
-    return at + 1;
-  }
-
-  /** The lowest bit that is set, if any, is in the first byte that is equal. */
-  private static long bytesEqual(long word, char wanted) {
-    long difference = word ^ (ONES * wanted);
-    return (difference - ONES) & ~difference & (ONES << 7);
+    return ByteSearch.afterString(json, quote + 1, json.length);
   }
 
   static boolean hasEscape(byte[] json, int start, int end) {
@@ -173,10 +145,6 @@ final class JsonBytes {
   }
 
   private static int pastSpace(byte[] json, int start) {
-    int at = start;
-    while (json[at] <= ' ') {
-      at++;
-    }
-    return at;
+    return ByteSearch.skipWhitespace(json, start, json.length);
   }
 }

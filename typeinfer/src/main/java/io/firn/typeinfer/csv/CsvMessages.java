@@ -1,10 +1,10 @@
 package io.firn.typeinfer.csv;
 
 import io.firn.config.Settings;
+import io.firn.core.ByteSearch;
 import io.firn.core.CsvOptions;
 import io.firn.core.Format;
 import io.firn.core.Reject;
-import io.firn.typeinfer.format.ByteSearch;
 import io.firn.typeinfer.format.InvalidBytes;
 import io.firn.typeinfer.format.MessageScanner;
 import io.firn.typeinfer.format.RecordReader;

@@ -2,7 +2,7 @@ package io.firn.typeinfer.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.firn.typeinfer.format.ByteSearch;
+import io.firn.core.ByteSearch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

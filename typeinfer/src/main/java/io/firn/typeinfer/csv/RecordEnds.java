@@ -2,7 +2,7 @@ package io.firn.typeinfer.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.firn.typeinfer.format.ByteSearch;
+import io.firn.core.ByteSearch;
 import java.util.ArrayDeque;
 import java.util.Deque;
 

@@ -2,6 +2,7 @@ package io.firn.typeinfer.format;
 
 import com.google.common.base.Utf8;
 import io.firn.config.Settings;
+import io.firn.core.ByteSearch;
 import io.firn.typeinfer.csv.FlatRecord;
 import io.firn.typeinfer.json.SliceParser;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package io.firn.typeinfer.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.firn.core.ByteSearch;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.firn.config.Settings;
+import io.firn.core.ByteSearch;
 import io.firn.typeinfer.json.Faults;
 import io.firn.typeinfer.json.SliceParser;
 import java.io.IOException;

@@ -1,5 +1,7 @@
 package io.firn.typeinfer.format;
 
+import io.firn.core.ByteSearch;
+
 /**
  * A place in an input.
  *

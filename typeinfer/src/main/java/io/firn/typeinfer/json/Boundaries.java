@@ -1,12 +1,12 @@
 package io.firn.typeinfer.json;
 
-import static io.firn.typeinfer.format.ByteSearch.expectsMore;
-import static io.firn.typeinfer.format.ByteSearch.isCloser;
-import static io.firn.typeinfer.format.ByteSearch.isOpener;
+import static io.firn.core.ByteSearch.expectsMore;
+import static io.firn.core.ByteSearch.isCloser;
+import static io.firn.core.ByteSearch.isOpener;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import io.firn.typeinfer.format.ByteSearch;
+import io.firn.core.ByteSearch;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

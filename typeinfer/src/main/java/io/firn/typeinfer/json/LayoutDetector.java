@@ -3,8 +3,8 @@ package io.firn.typeinfer.json;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.JsonToken;
+import io.firn.core.ByteSearch;
 import io.firn.core.LoadOptions;
-import io.firn.typeinfer.format.ByteSearch;
 import java.io.IOException;
 import java.util.Optional;
 

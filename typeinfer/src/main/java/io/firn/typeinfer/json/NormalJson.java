@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.primitives.Bytes;
-import io.firn.typeinfer.format.ByteSearch;
+import io.firn.core.ByteSearch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.BitSet;

@@ -1,7 +1,7 @@
 package io.firn.typeinfer.json;
 
 import com.fasterxml.jackson.core.JsonToken;
-import io.firn.typeinfer.format.ByteSearch;
+import io.firn.core.ByteSearch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

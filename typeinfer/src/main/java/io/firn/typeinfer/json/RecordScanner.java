@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import io.firn.typeinfer.format.ByteSearch;
+import io.firn.core.ByteSearch;
 import io.firn.typeinfer.format.Conversion;
 import io.firn.typeinfer.format.Findings;
 import io.firn.typeinfer.format.RecordReader;

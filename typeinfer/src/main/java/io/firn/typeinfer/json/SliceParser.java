@@ -15,7 +15,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.json.UTF8StreamJsonParser;
 import com.fasterxml.jackson.core.sym.ByteQuadsCanonicalizer;
 import com.fasterxml.jackson.core.util.BufferRecycler;
-import io.firn.typeinfer.format.ByteSearch;
+import io.firn.core.ByteSearch;
 import java.io.IOException;
 import java.util.Arrays;
 

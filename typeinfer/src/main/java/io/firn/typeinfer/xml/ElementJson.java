@@ -3,8 +3,8 @@ package io.firn.typeinfer.xml;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.firn.config.Settings;
+import io.firn.core.ByteSearch;
 import io.firn.core.XmlOptions;
-import io.firn.typeinfer.format.ByteSearch;
 import io.firn.typeinfer.format.JsonOutput;
 import java.util.ArrayList;
 import java.util.Arrays;

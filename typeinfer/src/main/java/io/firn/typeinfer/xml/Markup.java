@@ -2,9 +2,9 @@ package io.firn.typeinfer.xml;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.firn.core.ByteSearch;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
-import io.firn.typeinfer.format.ByteSearch;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

@@ -3,9 +3,9 @@ package io.firn.typeinfer.xml;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.firn.config.Settings;
+import io.firn.core.ByteSearch;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
-import io.firn.typeinfer.format.ByteSearch;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

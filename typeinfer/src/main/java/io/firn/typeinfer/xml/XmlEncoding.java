@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.firn.core.ByteSearch;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
-import io.firn.typeinfer.format.ByteSearch;
 import io.firn.typeinfer.format.InvalidBytes;
 import io.firn.typeinfer.format.Opening;
 import java.nio.charset.Charset;
