@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>ch.randelshofer</groupId>
+      <artifactId>fastdoubleparser</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.firn</groupId>
       <artifactId>firn-core</artifactId>
       <version>${project.version}</version>

@@ -34,6 +34,9 @@ public final class ByteSearch {
 
   public static int nonAscii(byte[] text, int from, int end) {
     int at = from;
+    while (at <= end - 4 * Long.BYTES && (eitherOfFourWords(text, at) & HIGH_BITS) == 0) {
+      at += 4 * Long.BYTES;
+    }
     while (at <= end - Long.BYTES && ((long) WORDS.get(text, at) & HIGH_BITS) == 0) {
       at += Long.BYTES;
     }
@@ -41,6 +44,13 @@ public final class ByteSearch {
       at++;
     }
     return at;
+  }
+
+  private static long eitherOfFourWords(byte[] text, int at) {
+    return (long) WORDS.get(text, at)
+        | (long) WORDS.get(text, at + 8)
+        | (long) WORDS.get(text, at + 16)
+        | (long) WORDS.get(text, at + 24);
   }
 
   /** A weak hash of a quoted key, from its length and a few of its bytes. */

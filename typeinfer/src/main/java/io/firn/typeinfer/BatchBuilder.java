@@ -166,9 +166,9 @@ public final class BatchBuilder implements AutoCloseable {
       }
 
       @Override
-      public boolean readFlat(FlatRecord record) throws IOException {
+      public boolean readFlat(FlatRecord record) {
         normal = true;
-        return flatWalker.walk(record, ownParser, rows());
+        return flatWalker.walk(record, rows());
       }
 
       @Override

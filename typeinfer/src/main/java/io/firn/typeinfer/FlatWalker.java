@@ -2,8 +2,6 @@ package io.firn.typeinfer;
 
 import io.firn.core.ValueType;
 import io.firn.typeinfer.csv.FlatRecord;
-import io.firn.typeinfer.json.SliceParser;
-import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +18,7 @@ final class FlatWalker {
   }
 
   /** False, with nothing done, if the record is too wide. */
-  boolean walk(FlatRecord record, SliceParser parser, int row) throws IOException {
+  boolean walk(FlatRecord record, int row) {
     if (!record.equals(known)) {
       known = record;
       knownNodes = nodes(record.names());
@@ -35,7 +33,7 @@ final class FlatWalker {
     for (int i = 0; i < nodes.length; i++) {
       PathNode node = nodes[i];
       if (node.typed) {
-        value(record.value(i), node, row, parser);
+        value(record.value(i), node, row);
       } else if (node.refusal != null) {
         tree.root.markUntypedKey(node.refusal, row);
       }
@@ -55,8 +53,7 @@ final class FlatWalker {
     return nodes;
   }
 
-  private void value(FlatRecord.Value value, PathNode node, int row, SliceParser parser)
-      throws IOException {
+  private void value(FlatRecord.Value value, PathNode node, int row) {
     FlatRecord.Form form = value.form();
     if (form == FlatRecord.Form.STRING) {
       typer.string(node, row, value.text(), value.start(), value.end());
@@ -64,10 +61,8 @@ final class FlatWalker {
       typer.marker(node, ValueType.NULL, row);
     } else if (form == FlatRecord.Form.BOOLEAN) {
       typer.bool(node, row, value.text()[value.start()] == 't');
-    } else if (form == FlatRecord.Form.EXPONENT || !typer.shortNumber(node, row, value.number())) {
-      // The punctuation that follows tells the parser that the value is whole.
-      parser.startValue(value.text(), value.start(), value.end() + 1);
-      typer.number(node, row, parser);
+    } else {
+      typer.number(node, row, value.number(), value.text(), value.start(), value.end());
     }
   }
 }

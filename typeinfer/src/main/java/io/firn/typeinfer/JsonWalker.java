@@ -104,21 +104,23 @@ final class JsonWalker {
 
   private int number(SliceParser parser, PathNode node, int at) throws IOException {
     int after = number.read(text, at, end);
-    boolean plain = after > 0 && (byteAt(after) | ' ') != 'e';
-    return plain && (!node.typed || typer.shortNumber(node, row, number))
-        ? after
-        : otherNumber(parser, node, at);
+    if (after > 0 && (byteAt(after) | ' ') == 'e') {
+      after = PlainNumber.afterExponent(text, after, end);
+    }
+    if (after < 0) {
+      return nonFinite(parser, node, at);
+    }
+    if (node.typed) {
+      typer.number(node, row, number, text, at, after);
+    }
+    return after;
   }
 
-  private int otherNumber(SliceParser parser, PathNode node, int at) throws IOException {
-    parser.readNumber(at);
-    if (parser.isNaN()) {
-      normal = false;
-      if (node.typed) {
-        tree.column(node, ValueType.DOUBLE); // keeps its place in the order of the columns
-      }
-    } else if (node.typed) {
-      typer.number(node, row, parser);
+  private int nonFinite(SliceParser parser, PathNode node, int at) throws IOException {
+    parser.readNonFinite(at);
+    normal = false;
+    if (node.typed) {
+      tree.column(node, ValueType.DOUBLE); // keeps its place in the order of the columns
     }
     return parser.position();
   }
@@ -126,7 +128,7 @@ final class JsonWalker {
   private int word(SliceParser parser, PathNode node, int at) throws IOException {
     Expected word = text[at] == 'n' ? NULL : text[at] == 't' ? TRUE : FALSE;
     if (!word.isAt(text, at, end)) {
-      return otherNumber(parser, node, at);
+      return nonFinite(parser, node, at);
     }
     if (node.typed && text[at] == 'n') {
       typer.marker(node, ValueType.NULL, row);
@@ -201,8 +203,8 @@ final class JsonWalker {
       SliceParser parser, PathNode object, int at, @Nullable PathNode previous) throws IOException {
     parser.readKey(after(parser, at, '"'));
     int hash = ByteSearch.hash(text, at, parser.position());
-    PathNode child = object.recentChild(hash);
-    if (child == null || !child.spelling.isAt(text, at, end)) {
+    PathNode child = object.recentChild(hash, text, at, end);
+    if (child == null) {
       String key = parser.string();
       child = tree.child(object, key);
       if (child == null) {
@@ -241,7 +243,11 @@ final class JsonWalker {
   }
 
   private int skipSpace(int at) {
-    return byteAt(at) > ' ' ? at : ByteSearch.skipWhitespace(text, at, end);
+    byte first = byteAt(at);
+    if (first > ' ') {
+      return at;
+    }
+    return first == ' ' && byteAt(at + 1) > ' ' ? at + 1 : ByteSearch.skipWhitespace(text, at, end);
   }
 
   /** Zero at the end of the text. */

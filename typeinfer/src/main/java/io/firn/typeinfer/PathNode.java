@@ -69,16 +69,23 @@ final class PathNode {
     columns[column.type().ordinal()] = column;
   }
 
-  /** A child that may be the one with this hash. */
-  @Nullable PathNode recentChild(int hash) {
-    return recentChildren[hash & (recentChildren.length - 1)];
+  /** The child whose key is at this place of the text, if it is still remembered. */
+  @Nullable PathNode recentChild(int hash, byte[] text, int at, int end) {
+    for (int way = 0; way < 2; way++) {
+      PathNode child = recentChildren[(hash ^ way) & (recentChildren.length - 1)];
+      if (child != null && child.spelling.isAt(text, at, end)) {
+        return child;
+      }
+    }
+    return null;
   }
 
   void rememberChild(int hash, PathNode child) {
     if (recentChildren.length < children.size() * 4) {
       recentChildren = new PathNode[Integer.highestOneBit(children.size()) * 16];
     }
-    recentChildren[hash & (recentChildren.length - 1)] = child;
+    int slot = hash & (recentChildren.length - 1);
+    recentChildren[recentChildren[slot] == null ? slot : slot ^ 1] = child;
   }
 
   /** The number of rows with a value here. */

@@ -2,8 +2,7 @@ package io.firn.typeinfer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import io.firn.core.IsoTime;
 import io.firn.core.Trait;
 import io.firn.core.ValueType;
@@ -12,8 +11,7 @@ import io.firn.typeinfer.column.Column;
 import io.firn.typeinfer.column.MarkerColumn;
 import io.firn.typeinfer.column.WordColumn;
 import io.firn.typeinfer.format.PlainNumber;
-import io.firn.typeinfer.json.SliceParser;
-import java.io.IOException;
+import java.math.BigInteger;
 import java.util.stream.DoubleStream;
 
 /** The type rules: puts one value into the column of its path and type. */
@@ -45,41 +43,42 @@ final class ScalarTyper {
     }
   }
 
-  /** False, with nothing done, unless it is a long or a fraction that one division rounds well. */
-  boolean shortNumber(PathNode node, int row, PlainNumber number) {
-    boolean negative = number.negative();
-    if (number.scale() == 0 && number.fitLong()) {
+  /** The text is the {@code number} that was just read, and perhaps an exponent. */
+  void number(PathNode node, int row, PlainNumber number, byte[] text, int start, int end) {
+    long sign = number.sign();
+    if (number.length() < end - start) {
+      longFraction(node, row, number, text, start, end);
+    } else if (number.scale() == 0 && number.fitLong()) {
       long size = number.unscaled();
-      word(node, ValueType.BIGINT, row, negative ? -size : size, size != 0 || !negative);
+      word(node, ValueType.BIGINT, row, (size ^ -sign) + sign, size - sign >= 0);
     } else if (number.digits() <= SAFE_DOUBLE_DIGITS) {
       double size = number.unscaled() / POWERS_OF_TEN[number.scale()];
-      word(node, ValueType.DOUBLE, row, Double.doubleToRawLongBits(negative ? -size : size), true);
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  /** The parser's current token, a finite number that is no {@link #shortNumber}. */
-  void number(PathNode node, int row, SliceParser parser) throws IOException {
-    if (parser.currentToken() == JsonToken.VALUE_NUMBER_FLOAT) {
-      fraction(node, row, parser);
-    } else if (parser.integerDigits() > DECIMAL_DIGITS) {
+      word(node, ValueType.DOUBLE, row, Double.doubleToRawLongBits(size) | sign << 63, true);
+    } else if (number.scale() > 0) {
+      longFraction(node, row, number, text, start, end);
+    } else if (number.digits() > DECIMAL_DIGITS) {
       marker(node, ValueType.HUGE_INTEGER, row);
-    } else if (parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER) {
-      byte[] decimal = BytesColumn.decimalBytes(parser.getBigIntegerValue());
-      bytes(node, ValueType.DECIMAL, row, decimal, 0, decimal.length);
     } else {
-      word(node, ValueType.BIGINT, row, parser.getLongValue(), true);
+      longInteger(node, row, new BigInteger(new String(text, start, end - start, UTF_8)));
     }
   }
 
-  private void fraction(PathNode node, int row, SliceParser parser) throws IOException {
-    double value = parser.getDoubleValue();
-    boolean inRange =
-        !parser.hasExponent() || (Math.abs(value) >= Double.MIN_NORMAL && Double.isFinite(value));
+  private void longInteger(PathNode node, int row, BigInteger value) {
+    if (value.bitLength() < Long.SIZE) {
+      word(node, ValueType.BIGINT, row, value.longValue(), true);
+    } else {
+      byte[] decimal = BytesColumn.decimalBytes(value);
+      bytes(node, ValueType.DECIMAL, row, decimal, 0, decimal.length);
+    }
+  }
+
+  private void longFraction(
+      PathNode node, int row, PlainNumber number, byte[] text, int start, int end) {
+    double value = JavaDoubleParser.parseDouble(text, start, end - start);
     boolean exact =
-        inRange && parser.integerDigits() + parser.fractionDigits() <= SAFE_DOUBLE_DIGITS;
+        number.digits() <= SAFE_DOUBLE_DIGITS
+            && Math.abs(value) >= Double.MIN_NORMAL
+            && Double.isFinite(value);
     word(node, ValueType.DOUBLE, row, Double.doubleToRawLongBits(value), exact);
   }
 

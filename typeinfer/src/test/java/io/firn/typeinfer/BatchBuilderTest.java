@@ -21,6 +21,7 @@ import io.firn.typeinfer.column.BytesColumn;
 import io.firn.typeinfer.column.Column;
 import io.firn.typeinfer.column.WordColumn;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -114,6 +115,26 @@ class BatchBuilderTest {
     assertThat(batch.source().count()).isEqualTo(1);
     assertThat(text(batch.source(), 0)).isEqualTo(source);
     assertThat(paths(batch)).doesNotContain("a.x");
+  }
+
+  @Test
+  void anyFractionIsTypedAsTheJdkReadsIt() throws IOException {
+    Random random = new Random(1);
+    List<String> written = new ArrayList<>();
+    for (int row = 0; row < 20_000; row++) {
+      String digits =
+          BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), 1 + random.nextInt(22))
+              .toPlainString();
+      String exponent = List.of("e", "E+", "e-").get(random.nextInt(3)) + random.nextInt(400);
+      written.add(digits + (random.nextInt(3) == 0 ? exponent : ""));
+    }
+    Batch batch = build("{\"v\": " + String.join("}\n{\"v\":", written) + "}").finish();
+    WordColumn values = (WordColumn) batch.typed().get(1).values();
+    for (int row = 0; row < written.size(); row++) {
+      assertThat(values.get(row))
+          .as(written.get(row))
+          .isEqualTo(Double.doubleToRawLongBits(Double.parseDouble(written.get(row))));
+    }
   }
 
   @Test

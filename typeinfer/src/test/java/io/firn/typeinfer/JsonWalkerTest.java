@@ -85,7 +85,7 @@ class JsonWalkerTest {
       assertThat(number.read(text, 1, 1 + written.length())).isEqualTo(1 + written.length());
       assertThat(
               BigDecimal.valueOf(
-                  number.negative() ? -number.unscaled() : number.unscaled(), number.scale()))
+                  number.sign() == 1 ? -number.unscaled() : number.unscaled(), number.scale()))
           .as("seed %d", seed)
           .isEqualTo(expected);
     }

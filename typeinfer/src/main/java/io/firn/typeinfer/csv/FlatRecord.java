@@ -17,13 +17,12 @@ import org.jspecify.annotations.Nullable;
  * and the values in it, so that a reader need not parse what was just written.
  */
 public final class FlatRecord {
-  /** What a value is. Only for an EXPONENT must the JSON be read. */
+  /** What a value is. */
   public enum Form {
     NULL,
     STRING,
     BOOLEAN,
-    PLAIN_NUMBER,
-    EXPONENT
+    NUMBER
   }
 
   private static final byte[] NULL = "null".getBytes(UTF_8);
@@ -132,10 +131,8 @@ public final class FlatRecord {
   /** Adds text as a number or boolean if it plainly is one, and otherwise as a string. */
   void addScalar(byte[] text, int start, int end, boolean plain) {
     int plainEnd = values[count].number.read(text, start, end);
-    if (plainEnd == end) {
-      addBare(Form.PLAIN_NUMBER, text, start, end);
-    } else if (plainEnd > 0 && JsonOutput.isNumber(text, start, end)) {
-      addBare(Form.EXPONENT, text, start, end);
+    if (plainEnd == end || (plainEnd > 0 && JsonOutput.isNumber(text, start, end))) {
+      addBare(Form.NUMBER, text, start, end);
     } else if (JsonOutput.isBoolean(text, start, end)) {
       addBare(Form.BOOLEAN, text, start, end);
     } else {

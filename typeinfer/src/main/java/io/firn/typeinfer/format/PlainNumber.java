@@ -18,15 +18,16 @@ public final class PlainNumber {
       LongStream.iterate(1, power -> power * 10).limit(Long.BYTES + 1).toArray();
   private static final int LONG_DIGITS = 19;
 
-  private boolean negative;
+  private int sign;
   private long unscaled;
   private int digits;
   private int scale;
 
   /** Returns where the number at {@code start} ends, or -1 if JSON would not start one so. */
   public int read(byte[] text, int start, int end) {
-    negative = start < end && text[start] == '-';
-    int first = negative ? start + 1 : start;
+    // Without a branch, since signs often come at random.
+    sign = start < end ? (((text[start] & 0xff) ^ '-') - 1) >>> 31 : 0;
+    int first = start + sign;
     unscaled = 0;
     scale = 0;
     int point = addDigits(text, first, end);
@@ -43,8 +44,25 @@ public final class PlainNumber {
     return scale == 0 ? -1 : after;
   }
 
-  public boolean negative() {
-    return negative;
+  /** Returns where the exponent at {@code start} ends, or -1 if it has no digit. */
+  public static int afterExponent(byte[] text, int start, int end) {
+    int first = start + 1;
+    first += first < end && (text[first] == '-' || text[first] == '+') ? 1 : 0;
+    int at = first;
+    while (at < end && text[at] >= '0' && text[at] <= '9') {
+      at++;
+    }
+    return at > first ? at : -1;
+  }
+
+  /** 1 for a minus, and otherwise 0. */
+  public int sign() {
+    return sign;
+  }
+
+  /** In bytes. */
+  public int length() {
+    return sign + digits + Math.min(scale, 1);
   }
 
   /** The digits without sign and point, if they {@link #fitLong}. */
@@ -70,14 +88,17 @@ public final class PlainNumber {
     while (at <= text.length - Long.BYTES) {
       long word = (long) WORDS.get(text, at) ^ (ONES * '0');
       long others = ((word + ONES * (0x80 - 10)) | word) & HIGH_BITS;
-      int count = Math.min(Long.numberOfTrailingZeros(others) >>> 3, end - at);
-      if (count > 0) {
-        unscaled = unscaled * POWERS_OF_TEN[count] + valueOf(word << (Long.SIZE - count * 8));
+      int count = Long.numberOfTrailingZeros(others) >>> 3;
+      if (count > end - at) {
+        break;
       }
-      at += count;
-      if (count < Long.BYTES) {
-        return at;
+      if (others != 0) {
+        // In two steps, as a shift by the whole word would be none.
+        unscaled = unscaled * POWERS_OF_TEN[count] + valueOf(word << 8 << (56 - count * 8));
+        return at + count;
       }
+      unscaled = unscaled * POWERS_OF_TEN[Long.BYTES] + valueOf(word);
+      at += Long.BYTES;
     }
     for (; at < end && text[at] >= '0' && text[at] <= '9'; at++) {
       unscaled = unscaled * 10 + (text[at] - '0');

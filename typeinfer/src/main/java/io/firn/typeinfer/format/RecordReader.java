@@ -19,7 +19,7 @@ public interface RecordReader {
   void read(SliceParser parser, JsonToken first) throws IOException;
 
   /** A faster {@link #read}. False means that it took nothing, and wants the JSON instead. */
-  default boolean readFlat(FlatRecord record) throws IOException {
+  default boolean readFlat(FlatRecord record) {
     return false;
   }
 

@@ -2,7 +2,7 @@ package io.firn.typeinfer.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.HexFormat;
+import com.fasterxml.jackson.core.io.CharTypes;
 
 /** The backslash escapes of JSON strings, on UTF-8 bytes. */
 final class Escapes {
@@ -78,13 +78,10 @@ final class Escapes {
     if (at + UNICODE_LENGTH > end || text[at] != '\\' || text[at + 1] != 'u') {
       return -1;
     }
-    int unit = 0;
-    for (int i = at + 2; i < at + UNICODE_LENGTH; i++) {
-      if (!HexFormat.isHexDigit(text[i] & 0xff)) {
-        return -1;
-      }
-      unit = unit << 4 | HexFormat.fromHexDigit(text[i]);
-    }
-    return unit;
+    // Any -1 makes the whole negative.
+    return CharTypes.charToHex(text[at + 2]) << 12
+        | CharTypes.charToHex(text[at + 3]) << 8
+        | CharTypes.charToHex(text[at + 4]) << 4
+        | CharTypes.charToHex(text[at + 5]);
   }
 }

@@ -131,9 +131,9 @@ public final class SliceParser extends UTF8StreamJsonParser {
     }
   }
 
-  /** Makes the number at {@code start} the current token. */
-  public void readNumber(int start) throws IOException {
-    if (!tokenAt(start).isNumeric()) {
+  /** Makes the NaN or infinity at {@code start} the current token. */
+  public void readNonFinite(int start) throws IOException {
+    if (!tokenAt(start).isNumeric() || !isNaN()) {
       throw _constructError("Expected a number");
     }
   }
@@ -228,19 +228,6 @@ public final class SliceParser extends UTF8StreamJsonParser {
     return _inputPtr;
   }
 
-  /** The digits of the current number before any fraction. */
-  public int integerDigits() {
-    return _intLength;
-  }
-
-  public int fractionDigits() {
-    return _fractLength;
-  }
-
-  public boolean hasExponent() {
-    return _expLength > 0;
-  }
-
   /** Reads the current string into {@link #stringBytes}. */
   public void readString() throws IOException {
     readString(_inputPtr, ByteSearch.stringBreak(_inputBuffer, _inputPtr, _inputEnd));
@@ -282,14 +269,16 @@ public final class SliceParser extends UTF8StreamJsonParser {
 
     int length = 0;
     int from = start;
-    for (int stop = firstStop; ; stop = ByteSearch.stringBreak(text, from, _inputEnd)) {
+    for (int stop = firstStop; ; stop = nextBreak(from)) {
       int needed = length + stop - from + Integer.BYTES;
       if (needed > unescaped.length) {
         // No escape is shorter than what it stands for, so this is room for all the rest.
         int rest = ByteSearch.afterString(text, stop, _inputEnd) - stop;
         unescaped = Arrays.copyOf(unescaped, needed + rest);
       }
-      System.arraycopy(text, from, unescaped, length, stop - from);
+      if (stop > from) {
+        System.arraycopy(text, from, unescaped, length, stop - from);
+      }
       length += stop - from;
       if (stop < _inputEnd && text[stop] == '"') {
         endString(true, 0, length, stop);
@@ -309,6 +298,13 @@ public final class SliceParser extends UTF8StreamJsonParser {
       }
       length = Escapes.putUtf8(character, unescaped, length);
     }
+  }
+
+  /** In most scripts, one escape is followed by another. */
+  private int nextBreak(int from) {
+    return from < _inputEnd && _inputBuffer[from] == '\\'
+        ? from
+        : ByteSearch.stringBreak(_inputBuffer, from, _inputEnd);
   }
 
   /** Has Jackson read on from the fault, and so put it into words. */
