@@ -17,6 +17,7 @@ import io.firn.typeinfer.format.MessageScanner;
 import io.firn.typeinfer.format.RecordReader;
 import io.firn.typeinfer.json.SliceParser;
 import io.firn.typeinfer.typed.Decoded;
+import io.firn.writer.Packing;
 import io.firn.writer.RowGroup;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -84,7 +85,7 @@ final class MessageBatch implements ShapingReader.Results, AutoCloseable {
       rowGroup =
           builder.rows() == 0
               ? null
-              : transaction.encode(transaction.finish(builder), true, helpers);
+              : transaction.encode(transaction.finish(builder), true, Packing.QUICK, helpers);
     }
   }
 

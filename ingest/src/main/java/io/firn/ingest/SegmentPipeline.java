@@ -32,6 +32,7 @@ final class SegmentPipeline {
   private final Loading loading;
   private final Transaction transaction;
   private final SegmentMemory.Share share;
+  private final PackingChoice choice;
   private final Deque<CompletableFuture<Optional<RowGroup>>> inFlight = new ArrayDeque<>();
   private CompletableFuture<Void> lastTurn = CompletableFuture.completedFuture(null);
 
@@ -46,6 +47,10 @@ final class SegmentPipeline {
     this.loading = loading;
     this.transaction = transaction;
     this.share = share;
+    choice =
+        new PackingChoice(
+            services.settings().ingest().threads(),
+            services.settings().maintenance().merge() && services.store().hasRoomToSpare());
   }
 
   /** Runs the load to its conclusion. {@code checkWanted} throws to call it off. */
@@ -66,18 +71,16 @@ final class SegmentPipeline {
     int threads = services.settings().ingest().threads();
     try {
       int targetBytes = 0;
+      long bytesSoFar = 0;
       boolean more = true;
       for (int count = 0; more; count++) {
-        if (count == 0) {
-          targetBytes = firstSegmentSize(segmentSize(reading, threads));
-        } else {
-          targetBytes =
-              (count - 1) % threads == 0
-                  ? segmentSize(reading, threads)
-                  : Math.min(targetBytes, share.largestSegment());
-        }
+        targetBytes =
+            count % threads == 0
+                ? segmentSize(reading, bytesSoFar, threads)
+                : Math.min(targetBytes, share.largestSegment());
         checkWanted.run();
         Segment segment = reading.next(targetBytes);
+        bytesSoFar += segment.length();
         submit(segment, count == 0 && segment.last());
         if (count == 0 && !segment.last()) {
           transaction.begin(loading.origin());
@@ -87,7 +90,7 @@ final class SegmentPipeline {
         boolean waitsForAll = !more || services.memory().isOversize(segment.length());
         while (!inFlight.isEmpty()
             && (waitsForAll || inFlight.size() >= 2 * threads || inFlight.element().isDone())) {
-          resultOf(inFlight.remove()).ifPresent(transaction::append);
+          resultOf(inFlight.remove()).ifPresent(this::write);
         }
       }
     } finally {
@@ -100,23 +103,28 @@ final class SegmentPipeline {
     }
   }
 
-  /** A short one starts a thread at once, which gives new paths their ids while more is read. */
-  private static int firstSegmentSize(int usual) {
-    return usual > 2 * SHORT_SEGMENT ? SHORT_SEGMENT : usual;
+  private void write(RowGroup rowGroup) {
+    transaction.append(rowGroup);
+    choice.rowGroupWritten();
   }
 
   /**
-   * A size at which every thread stays busy until the same moment. The last segments are short,
-   * since nothing else runs while they are written.
+   * A size at which every thread stays busy until the same moment. The first segments are short, so
+   * that the store has work early, and so are the last, since nothing else runs while they are
+   * written.
    */
-  private int segmentSize(Reading reading, int threads) {
-    int largest = share.largestSegment();
+  private int segmentSize(Reading reading, long bytesSoFar, int threads) {
+    int largest =
+        (int)
+            Math.min(
+                share.largestSegment(),
+                Math.max(SHORT_SEGMENT, bytesSoFar / threads / 2 + SHORT_SEGMENT));
     OptionalLong remaining = reading.remainingBytes();
     if (remaining.isEmpty()) {
       return largest;
     }
     double each = (double) remaining.getAsLong() / threads;
-    double size = each > 2 * SHORT_SEGMENT ? each * 3 / 4 : each * SEGMENT_SLACK;
+    double size = each > SHORT_SEGMENT * 3 / 2 ? each / 2 : each * SEGMENT_SLACK;
     return (int) Math.min(largest, Math.max(SMALLEST_SEGMENT, size));
   }
 
@@ -125,6 +133,7 @@ final class SegmentPipeline {
     CompletableFuture<Void> turn = new CompletableFuture<>();
     lastTurn = turn;
     services.memory().admit(segment);
+    choice.segmentRead();
     // Workers take segments in order, so the one that another waits for is always running.
     inFlight.add(
         CompletableFuture.supplyAsync(
@@ -136,18 +145,25 @@ final class SegmentPipeline {
       boolean whole,
       CompletableFuture<Void> previousTurn,
       CompletableFuture<Void> turn) {
+    choice.segmentTaken();
     try (BatchBuilder builder = transaction.newBatch(segment.length())) {
       boolean wanted = loading.scan(segment, builder, previousTurn::join) && builder.rows() > 0;
       services.memory().recycle(segment);
       Optional<Batch> batch = wanted ? Optional.of(transaction.finish(builder)) : Optional.empty();
       turn.complete(null);
-      return batch.map(finished -> transaction.encode(finished, whole, workers));
+      return batch.map(finished -> encode(finished, whole));
     } catch (RuntimeException | Error e) {
       turn.completeExceptionally(e);
       throw e;
     } finally {
       services.memory().release(segment);
     }
+  }
+
+  private RowGroup encode(Batch batch, boolean whole) {
+    RowGroup rowGroup = transaction.encode(batch, whole, choice.packing(), workers);
+    choice.rowGroupEncoded();
+    return rowGroup;
   }
 
   private static Optional<RowGroup> resultOf(CompletableFuture<Optional<RowGroup>> work) {

@@ -162,16 +162,16 @@ final class Transaction implements AutoCloseable {
    * @param whole whether the commit has no other batch
    */
   RowGroup encode(Batch batch, boolean whole) {
-    return encode(batch, whole, task -> {});
+    return encode(batch, whole, Packing.QUICK, task -> {});
   }
 
-  RowGroup encode(Batch batch, boolean whole, Executor helpers) {
+  RowGroup encode(Batch batch, boolean whole, Packing packing, Executor helpers) {
     long rawOnlyBytes =
         services.settings().ingest().rawOnlyBytes()
             * (batch.origins().size() < BUSY_LOADS ? 1 : BUSY_LOADS);
     boolean typed = !whole || batch.rawBytes() >= rawOnlyBytes;
     return RowGroup.encode(
-        batch, typed, Packing.QUICK.forLookups(table.isHybrid()), services.pool(), helpers);
+        batch, typed, packing.forLookups(table.isHybrid()), services.pool(), helpers);
   }
 
   void append(RowGroup rowGroup) {

@@ -13,6 +13,9 @@ import org.apache.parquet.format.Encoding;
 final class ChunkEncoder implements AutoCloseable {
   private static final int PAGE_BYTES = 1 << 20;
 
+  /** The first page is always compressed, to learn whether that pays. */
+  private static final int HASTY_PAGE_BYTES = 128 << 10;
+
   /** What is known of a column before any of it is written. */
   private record Analysis(DistinctValues distinct, Bounds bounds, Encoding encoding) {}
 
@@ -25,10 +28,10 @@ final class ChunkEncoder implements AutoCloseable {
   private int chunkStart;
   private long uncompressedAtStart;
 
-  ChunkEncoder(int rows, Packing packing, BufferPool pool, NativeBytes output) {
+  ChunkEncoder(int rows, Packing packing, BufferPool pool, Blocks output) {
     this.packing = packing;
     this.rows = rows;
-    this.pages = new PageWriter(packing.zstdLevel(), pool, output);
+    this.pages = new PageWriter(packing, pool, output);
     this.values = new ValueEncoder(pages);
   }
 
@@ -67,7 +70,7 @@ final class ChunkEncoder implements AutoCloseable {
   }
 
   /** Appends what {@link #addRecords} of another encoder wrote. */
-  void addPages(NativeBytes encoded, long uncompressedBytes) {
+  void addPages(Blocks encoded, long uncompressedBytes) {
     pages.addPages(encoded, uncompressedBytes);
   }
 
@@ -170,7 +173,7 @@ final class ChunkEncoder implements AutoCloseable {
         0,
         column.count(),
         analysis.encoding(),
-        PAGE_BYTES);
+        packing.isHasty() ? HASTY_PAGE_BYTES : PAGE_BYTES);
     return endChunk(spec, summary(column, analysis, chunkBytes()), analysis.encoding(), dataOffset);
   }
 
@@ -210,6 +213,7 @@ final class ChunkEncoder implements AutoCloseable {
   }
 
   private void startChunk() {
+    pages.startColumn();
     chunkStart = pages.position();
     uncompressedAtStart = pages.uncompressedBytes();
   }

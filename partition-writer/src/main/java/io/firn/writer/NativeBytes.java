@@ -22,12 +22,20 @@ final class NativeBytes implements AutoCloseable {
     return size;
   }
 
+  /** How much more fits without growing. */
+  int room() {
+    return Ints.saturatedCast(buffer.capacity() - size);
+  }
+
   void clear() {
     size = 0;
   }
 
   void append(ByteWriter source) {
-    int at = extend(source.size());
+    overwrite(extend(source.size()), source);
+  }
+
+  void overwrite(int at, ByteWriter source) {
     buffer.setBytes(at, source.array(), 0, source.size());
   }
 
@@ -36,8 +44,8 @@ final class NativeBytes implements AutoCloseable {
     buffer.setBytes(at, source, start, length);
   }
 
-  void append(NativeBytes source, int length) {
-    append(source.buffer, 0, length);
+  void append(NativeBytes source, int start, int length) {
+    append(source.buffer, start, length);
   }
 
   /** Adds {@code length} bytes for the caller to fill, and returns where they start. */

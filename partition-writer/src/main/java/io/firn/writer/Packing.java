@@ -11,6 +11,9 @@ public record Packing(int zstdLevel, int recordPageBytes) {
 
   private static final int LOOKUP_PAGE_BYTES = 16 << 10;
 
+  /** For loads that wait for a core: only what shrinks to a sixth or less is compressed at all. */
+  public static final Packing HASTY = new Packing(-4, PAGE_BYTES);
+
   /** For loads: a quarter less time than level 1, for two fifths more bytes. */
   public static final Packing QUICK = new Packing(-3, PAGE_BYTES);
 
@@ -21,6 +24,10 @@ public record Packing(int zstdLevel, int recordPageBytes) {
    * For partitions that will stay: up to a seventh smaller than level 1, in five times the time.
    */
   public static final Packing DENSE = new Packing(6, PAGE_BYTES);
+
+  boolean isHasty() {
+    return zstdLevel <= HASTY.zstdLevel;
+  }
 
   boolean isDense() {
     return zstdLevel >= DENSE.zstdLevel;

@@ -24,6 +24,18 @@ final class PageWriter implements AutoCloseable {
   /** As a least length of matches, this saves the fast levels a tenth of their time. */
   private static final int FEW_MATCHES = 7;
 
+  /** At this level zstd looks for next to no matches, and so only frames a page. */
+  private static final int FRAMING_LEVEL = Zstd.minCompressionLevel();
+
+  /** A smaller page says too little about the next ones, and costs little anyway. */
+  private static final int TELLING_BYTES = 32 << 10;
+
+  /** After a page that shrank too little, so many bytes of its column are only framed. */
+  private static final int FRAMED_BYTES = 4 << 20;
+
+  /** More than a header takes, which is known only once its page is compressed. */
+  private static final int HEADER_ROOM = 64;
+
   private static final int FIRST_BYTES = 16 * 1024;
 
   /** To make a context takes as long as to compress a small batch. */
@@ -32,20 +44,27 @@ final class PageWriter implements AutoCloseable {
   /** The start of the next page. */
   final ByteWriter body = new ByteWriter();
 
-  private final NativeBytes output;
+  private final Blocks output;
   private final NativeBytes page;
   private final NativeBytes compressed;
   private final ByteWriter header = new ByteWriter();
   private final ZstdCompressCtx zstd;
+  private final Packing packing;
+  private long bytesToFrame;
   private long uncompressedBytes;
   private boolean closed;
 
-  PageWriter(int zstdLevel, BufferPool pool, NativeBytes output) {
-    zstd = requireNonNullElseGet(IDLE.poll(), ZstdCompressCtx::new).setLevel(zstdLevel);
-    zstd.setMinMatch(zstdLevel < 0 ? FEW_MATCHES : 0);
+  PageWriter(Packing packing, BufferPool pool, Blocks output) {
+    this.packing = packing;
+    zstd = requireNonNullElseGet(IDLE.poll(), ZstdCompressCtx::new);
+    zstd.setMinMatch(packing.zstdLevel() < 0 ? FEW_MATCHES : 0);
     this.output = output;
     page = new NativeBytes(pool, FIRST_BYTES);
     compressed = new NativeBytes(pool, FIRST_BYTES);
+  }
+
+  void startColumn() {
+    bytesToFrame = 0;
   }
 
   int position() {
@@ -63,8 +82,8 @@ final class PageWriter implements AutoCloseable {
     page.append(source, start, length);
   }
 
-  void addPages(NativeBytes pages, long uncompressed) {
-    output.append(pages, pages.size());
+  void addPages(Blocks pages, long uncompressed) {
+    output.takeAll(pages);
     uncompressedBytes += uncompressed;
   }
 
@@ -86,12 +105,11 @@ final class PageWriter implements AutoCloseable {
   private void end(PageHeader description) {
     takeBody();
     compressed.clear();
-    compressed.extend(Math.toIntExact(Zstd.compressBound(page.size())));
+    compressed.extend(Math.toIntExact(HEADER_ROOM + Zstd.compressBound(page.size())));
     ByteBuffer target = compressed.view();
-    int length =
-        zstd.compressDirectByteBuffer(target, 0, compressed.size(), page.view(), 0, page.size());
+    int length = compressPage(target);
     CRC32 checksum = new CRC32();
-    checksum.update(target.limit(length));
+    checksum.update(target.limit(HEADER_ROOM + length).position(HEADER_ROOM));
     description
         .setUncompressed_page_size(page.size())
         .setCompressed_page_size(length)
@@ -102,10 +120,24 @@ final class PageWriter implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    output.append(header);
-    output.append(compressed, length);
+    compressed.overwrite(HEADER_ROOM - header.size(), header);
+    output.append(compressed, HEADER_ROOM - header.size(), HEADER_ROOM + length);
     uncompressedBytes += header.size() + page.size();
     page.clear();
+  }
+
+  private int compressPage(ByteBuffer target) {
+    boolean framed = bytesToFrame > 0;
+    int length =
+        zstd.setLevel(framed ? FRAMING_LEVEL : packing.zstdLevel())
+            .compressDirectByteBuffer(
+                target, HEADER_ROOM, target.limit() - HEADER_ROOM, page.view(), 0, page.size());
+    if (framed) {
+      bytesToFrame -= page.size();
+    } else if (packing.isHasty() && page.size() >= TELLING_BYTES && length > page.size() / 6) {
+      bytesToFrame = FRAMED_BYTES;
+    }
+    return length;
   }
 
   @Override

@@ -97,7 +97,7 @@ public final class ParquetFile {
     if (group.columns().size() == schema.size()) {
       return;
     }
-    try (NativeBytes bytes = new NativeBytes(pool, 1024);
+    try (Blocks bytes = new Blocks(pool);
         ChunkEncoder encoder = new ChunkEncoder(group.rows(), Packing.QUICK, pool, bytes)) {
       List<Chunk> nulls =
           schema.values().stream()
@@ -108,12 +108,12 @@ public final class ParquetFile {
     }
   }
 
-  private void addChunks(Group group, List<Chunk> chunks, NativeBytes bytes) {
+  private void addChunks(Group group, List<Chunk> chunks, Blocks bytes) {
     for (Chunk chunk : chunks) {
       schema.putIfAbsent(chunk.spec().fieldId(), chunk.spec());
       group.columns().put(chunk.spec().fieldId(), chunk.footerEntry(group.rows(), position));
     }
-    write(bytes.view());
+    bytes.writeTo(this::write);
   }
 
   private FileMetaData metadata() {

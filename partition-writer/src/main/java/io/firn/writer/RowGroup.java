@@ -22,9 +22,9 @@ import java.util.function.IntUnaryOperator;
 /** A batch encoded and compressed, on any thread, for a {@link PartitionWriter} to append. */
 public final class RowGroup implements AutoCloseable {
   /** Chunks, and the bytes that their offsets count from. */
-  record Part(NativeBytes bytes, List<Chunk> chunks) {
-    Part(BufferPool pool, long expectedBytes) {
-      this(new NativeBytes(pool, expectedBytes + 1024), new ArrayList<>());
+  record Part(Blocks bytes, List<Chunk> chunks) {
+    Part(BufferPool pool) {
+      this(new Blocks(pool), new ArrayList<>());
     }
   }
 
@@ -42,8 +42,8 @@ public final class RowGroup implements AutoCloseable {
     this.rawBytes = batch.rawBytes();
     this.typed = typed;
     this.dense = packing.isDense();
-    this.records = new Part(pool, rawBytes / 2);
-    this.columns = new Part(pool, rawBytes / 4);
+    this.records = new Part(pool);
+    this.columns = new Part(pool);
   }
 
   /**

@@ -136,7 +136,10 @@ class PartitionWriterTest extends WriterFixture {
             expect(expected, FixedColumn.LOAD_TIME, origin.loadTimeMicros());
             expect(expected, FixedColumn.LOAD_ID, load);
           }
-          append(writer, builder, true);
+          Packing packing = List.of(Packing.QUICK, Packing.HASTY, Packing.USUAL).get(group);
+          try (RowGroup rowGroup = RowGroup.encode(builder.finish(), true, packing, pool)) {
+            writer.append(rowGroup);
+          }
         }
       }
       partition = writer.finish().get(0);
@@ -192,6 +195,30 @@ class PartitionWriterTest extends WriterFixture {
                   Bounds.compareText(range.min(), text) <= 0
                       && Bounds.compareText(text, range.max()) <= 0);
       assertThat(range.cut() || values.containsAll(List.of(range.min(), range.max()))).isTrue();
+    }
+  }
+
+  @Test
+  void inHasteOnlyWhatShrinksWellIsCompressed() {
+    Random random = new Random(1);
+    IntFunction<String> mixed = row -> Long.toHexString(random.nextLong()) + "-".repeat(40);
+    assertThat(storedShareOfRaw(mixed, Packing.QUICK)).isLessThan(0.5);
+    assertThat(storedShareOfRaw(mixed, Packing.HASTY)).isBetween(0.85, 1.05);
+    assertThat(storedShareOfRaw(row -> "-".repeat(200) + row, Packing.HASTY)).isLessThan(0.1);
+  }
+
+  private double storedShareOfRaw(IntFunction<String> text, Packing packing) {
+    try (BatchBuilder builder = new BatchBuilder(registry, pool, 0);
+        PartitionWriter writer = writer(Long.MAX_VALUE, 0)) {
+      for (int row = 0; row < 50_000; row++) {
+        byte[] record = ("{\"t\":\"" + text.apply(row) + "\"}").getBytes(UTF_8);
+        builder.add(new RowOrigin(1, 0, null), row, record);
+      }
+      try (RowGroup rowGroup = RowGroup.encode(builder.finish(), false, packing, pool)) {
+        writer.append(rowGroup);
+      }
+      NewPartition partition = writer.finish().get(0);
+      return (double) partition.storedBytes() / partition.rawBytes();
     }
   }
 

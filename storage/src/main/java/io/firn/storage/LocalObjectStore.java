@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.io.MoreFiles;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -26,6 +27,8 @@ import java.util.TreeSet;
 public final class LocalObjectStore implements TableStore, BackingStore {
   /** No key can end like this, so an upload never collides with an object. */
   private static final String UNFINISHED = "~";
+
+  private static final long LEAST_SPARE_BYTES = 10L << 30;
 
   private final Path root;
 
@@ -63,6 +66,12 @@ public final class LocalObjectStore implements TableStore, BackingStore {
 
   @Override
   public void close() {}
+
+  @Override
+  public boolean hasRoomToSpare() {
+    File disk = root.toFile();
+    return disk.getUsableSpace() > Math.max(LEAST_SPARE_BYTES, disk.getTotalSpace() / 10);
+  }
 
   @Override
   public Upload create(String key) {

@@ -1,5 +1,9 @@
 package io.firn.storage;
 
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -7,6 +11,12 @@ import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,17 +30,30 @@ final class LocalUpload implements ObjectStore.Upload {
   /** The JDK copies a heap buffer to a native one of the same size, which the thread then keeps. */
   private static final int WRITE_BYTES = 1 << 20;
 
-  /** Direct writes go in whole blocks, and this is a multiple of the usual blocks and pages. */
+  /** Direct writes need this alignment, which is a multiple of the usual blocks and pages. */
   private static final int BLOCK_BYTES = 64 << 10;
 
-  private static final int LARGE_BYTES = 1 << 20;
-  private static final ThreadLocal<ByteBuffer> ALIGNED =
-      ThreadLocal.withInitial(
-          () -> ByteBuffer.allocateDirect(WRITE_BYTES + BLOCK_BYTES).alignedSlice(BLOCK_BYTES));
+  private static final Queue<ByteBuffer> IDLE_PIECES = new ArrayBlockingQueue<>(8);
+
+  /** So much is made durable while the rest is still being made, which shortens the last sync. */
+  private static final int SYNC_AHEAD_BYTES = 2 << 20;
+
+  /** A slow disk is to hold the writer back, and not hide behind a cache until the end. */
+  private static final int MOST_UNSYNCED_BYTES = 32 << 20;
+
+  private static final Executor SYNCERS =
+      Executors.newCachedThreadPool(
+          new ThreadFactoryBuilder().setNameFormat("firn-sync-%d").setDaemon(true).build());
 
   private final Path unfinished;
   private final Path target;
   private final FileChannel channel;
+
+  /** Gathers what follows the first {@link #WRITE_BYTES}, for direct writes of that size. */
+  private @Nullable ByteBuffer piece;
+
+  private Future<?> syncAhead = Futures.immediateVoidFuture();
+  private long syncedBytes;
   private boolean named;
   private boolean finished;
 
@@ -44,34 +67,62 @@ final class LocalUpload implements ObjectStore.Upload {
   @Override
   public void write(ByteBuffer bytes) {
     try {
-      if (bytes.remaining() >= LARGE_BYTES) {
-        writeAll(take(bytes, Math.floorMod(-channel.position(), BLOCK_BYTES)), channel);
-        writeBlocks(bytes);
+      if (piece == null) {
+        writeAll(take(bytes, WRITE_BYTES - (int) channel.position()), channel);
+        if (!bytes.hasRemaining()) {
+          return;
+        }
+        piece = requireNonNullElseGet(IDLE_PIECES.poll(), LocalUpload::newPiece).clear();
       }
-      writeAll(bytes, channel);
+      while (bytes.hasRemaining()) {
+        if (!piece.put(take(bytes, piece.remaining())).hasRemaining()) {
+          writePiece(piece.flip());
+          piece.clear();
+          syncAhead();
+        }
+      }
     } catch (IOException e) {
       throw LocalObjectStore.failure("write", target, e);
     }
   }
 
+  private static ByteBuffer newPiece() {
+    return ByteBuffer.allocateDirect(WRITE_BYTES + BLOCK_BYTES)
+        .alignedSlice(BLOCK_BYTES)
+        .slice(0, WRITE_BYTES);
+  }
+
+  private void syncAhead() throws IOException {
+    long unsynced = channel.position() - syncedBytes;
+    if (unsynced >= (syncAhead.isDone() ? SYNC_AHEAD_BYTES : MOST_UNSYNCED_BYTES)) {
+      awaitSyncAhead();
+      syncedBytes = channel.position();
+      syncAhead = Futures.submit(this::syncData, SYNCERS);
+    }
+  }
+
+  private FileChannel syncData() throws IOException {
+    channel.force(false);
+    return channel;
+  }
+
+  /** The system reports a lost write to one sync only, so no failure of one may be dropped. */
+  private void awaitSyncAhead() throws IOException {
+    Futures.getChecked(syncAhead, IOException.class);
+  }
+
   /**
-   * Leaves what is less than a block, or all from the first direct write that is refused: some file
-   * systems have none, and some have larger blocks. A fault of the disk meets the plain write too.
+   * Writes plainly if a direct write is refused: some file systems have none, and some have larger
+   * blocks. A fault of the disk meets the plain write too.
    */
-  private void writeBlocks(ByteBuffer bytes) throws IOException {
+  private void writePiece(ByteBuffer whole) throws IOException {
     long position = channel.position();
     try (FileChannel direct = FileChannel.open(unfinished, StandardOpenOption.WRITE, direct())) {
-      direct.position(position);
-      while (bytes.remaining() >= BLOCK_BYTES) {
-        int length = Math.min(WRITE_BYTES, bytes.remaining() & -BLOCK_BYTES);
-        writeAll(ALIGNED.get().clear().put(bytes.slice(bytes.position(), length)).flip(), direct);
-        bytes.position(bytes.position() + length);
-        position += length;
-      }
+      writeAll(whole, direct.position(position));
     } catch (IOException | UnsupportedOperationException | ReflectiveOperationException refused) {
       LOG.debug("No direct write to {}: {}", unfinished, refused.toString());
     }
-    channel.position(position);
+    writeAll(whole, channel.position(position + whole.position()));
   }
 
   /** By name, since the compiler warns of this class and has no way to be told not to. */
@@ -80,7 +131,8 @@ final class LocalUpload implements ObjectStore.Upload {
         Class.forName("com.sun.nio.file.ExtendedOpenOption").getField("DIRECT").get(null);
   }
 
-  private static ByteBuffer take(ByteBuffer bytes, int length) {
+  private static ByteBuffer take(ByteBuffer bytes, int most) {
+    int length = Math.min(most, bytes.remaining());
     ByteBuffer taken = bytes.slice(bytes.position(), length);
     bytes.position(bytes.position() + length);
     return taken;
@@ -97,7 +149,11 @@ final class LocalUpload implements ObjectStore.Upload {
   @Override
   public void finish() {
     try {
+      if (piece != null) {
+        writeAll(piece.flip(), channel);
+      }
       channel.force(true);
+      awaitSyncAhead();
       channel.close();
       Files.move(unfinished, target);
       named = true;
@@ -110,6 +166,10 @@ final class LocalUpload implements ObjectStore.Upload {
 
   @Override
   public void close() {
+    if (piece != null) {
+      var unused = IDLE_PIECES.offer(piece);
+      piece = null;
+    }
     if (finished) {
       return;
     }

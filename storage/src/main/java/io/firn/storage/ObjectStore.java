@@ -24,6 +24,11 @@ public interface ObjectStore {
     return Keyring.NONE;
   }
 
+  /** Whether bytes that are soon replaced cost nothing here but the time to write them. */
+  default boolean hasRoomToSpare() {
+    return false;
+  }
+
   Upload create(String key);
 
   /** Writes a whole object. */

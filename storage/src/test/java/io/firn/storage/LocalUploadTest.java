@@ -10,8 +10,28 @@ import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LocalUploadTest {
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, (1 << 20) - 1, 1 << 20, (1 << 20) + 1, 2 << 20, (9 << 20) + 77})
+  void writesOfAnySizeMakeTheSameFile(int size, @TempDir Path folder) throws IOException {
+    Random random = new Random(size);
+    byte[] content = new byte[size];
+    random.nextBytes(content);
+    Path target = folder.resolve("target");
+    try (LocalUpload upload = new LocalUpload(folder.resolve("unfinished"), target)) {
+      for (int at = 0; at < size; ) {
+        int length = Math.min(size - at, random.nextInt(1 << random.nextInt(23)));
+        upload.write(ByteBuffer.wrap(content, at, length));
+        at += length;
+      }
+      upload.finish();
+    }
+    assertThat(Arrays.mismatch(Files.readAllBytes(target), content)).isEqualTo(-1);
+  }
+
   @Test
   void aWriteThatCannotBeDirectIsPlain(@TempDir Path folder) throws IOException {
     int third = (1 << 20) + 12_345;
