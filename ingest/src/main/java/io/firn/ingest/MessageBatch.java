@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Kafka records on their way into one commit with their offsets. */
@@ -51,7 +52,8 @@ final class MessageBatch implements ShapingReader.Results, AutoCloseable {
   }
 
   /** All the work that needs no turn. Idle {@code helpers} share the compression. */
-  void encode(Iterable<Message> messages, Executor helpers) throws IOException {
+  void encode(Iterable<Message> messages, Supplier<Packing> packing, Executor helpers)
+      throws IOException {
     try (builder) {
       MessageScanner values = scanner(recipe.options().format().orElse(Format.JSON));
       MessageScanner tombstones = scanner(Format.JSON);
@@ -85,7 +87,7 @@ final class MessageBatch implements ShapingReader.Results, AutoCloseable {
       rowGroup =
           builder.rows() == 0
               ? null
-              : transaction.encode(transaction.finish(builder), true, Packing.QUICK, helpers);
+              : transaction.encode(transaction.finish(builder), true, packing.get(), helpers);
     }
   }
 

@@ -21,6 +21,7 @@ public final class MessageWriter {
   private final Destination destination;
   private final Encoders encoders;
   private final Executor committers;
+  private final PackingChoice choice;
   private CompletableFuture<LoadResult> last =
       CompletableFuture.completedFuture(LoadResult.SKIPPED);
 
@@ -30,6 +31,7 @@ public final class MessageWriter {
     this.destination = destination;
     this.encoders = encoders;
     this.committers = committers;
+    choice = PackingChoice.of(services);
   }
 
   /**
@@ -64,16 +66,20 @@ public final class MessageWriter {
     services.checkRunning();
     try (MessageBatch batch = new MessageBatch(services, destination, bytes)) {
       Executor threads = encoders.forBytes(bytes);
+      choice.inputRead();
       CompletableFuture.runAsync(() -> encode(batch, messages, threads), threads).join();
+      choice.rowGroupEncoded();
       batch.store();
+      choice.rowGroupWritten();
       earlier.join();
       return batch.commit(offsets);
     }
   }
 
-  private static void encode(MessageBatch batch, Iterable<Message> messages, Executor helpers) {
+  private void encode(MessageBatch batch, Iterable<Message> messages, Executor helpers) {
+    choice.inputTaken();
     try {
-      batch.encode(messages, helpers);
+      batch.encode(messages, choice::packing, helpers);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,14 +1,15 @@
 package io.firn.ingest;
 
 import io.firn.writer.Packing;
+import java.util.function.BooleanSupplier;
 
 /**
- * Chooses how hard to compress each row group of one load, by whether the cores or the store hold
- * the load up. For any thread.
+ * Chooses how hard to compress each row group of one load or pipe, by whether the cores or the
+ * store hold the load up. For any thread.
  */
 final class PackingChoice {
   private final int threads;
-  private final boolean mayHurry;
+  private final BooleanSupplier mayHurry;
   private int waitingForCore;
   private int waitingForStore;
 
@@ -20,16 +21,22 @@ final class PackingChoice {
    *
    * @param mayHurry whether more bytes may be stored for a while to save time
    */
-  PackingChoice(int threads, boolean mayHurry) {
+  PackingChoice(int threads, BooleanSupplier mayHurry) {
     this.threads = threads;
     this.mayHurry = mayHurry;
   }
 
-  synchronized void segmentRead() {
+  static PackingChoice of(Services services) {
+    return new PackingChoice(
+        services.settings().ingest().threads(),
+        () -> services.settings().maintenance().merge() && services.store().hasRoomToSpare());
+  }
+
+  synchronized void inputRead() {
     waitingForCore++;
   }
 
-  synchronized void segmentTaken() {
+  synchronized void inputTaken() {
     waitingForCore--;
   }
 
@@ -48,6 +55,8 @@ final class PackingChoice {
     if (storeBehindFor > threads) {
       return Packing.USUAL;
     }
-    return mayHurry && storeKeepsUp && waitingForCore > 0 ? Packing.HASTY : Packing.QUICK;
+    return storeKeepsUp && waitingForCore > 0 && mayHurry.getAsBoolean()
+        ? Packing.HASTY
+        : Packing.QUICK;
   }
 }

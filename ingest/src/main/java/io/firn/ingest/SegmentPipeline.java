@@ -47,10 +47,7 @@ final class SegmentPipeline {
     this.loading = loading;
     this.transaction = transaction;
     this.share = share;
-    choice =
-        new PackingChoice(
-            services.settings().ingest().threads(),
-            services.settings().maintenance().merge() && services.store().hasRoomToSpare());
+    choice = PackingChoice.of(services);
   }
 
   /** Runs the load to its conclusion. {@code checkWanted} throws to call it off. */
@@ -133,7 +130,7 @@ final class SegmentPipeline {
     CompletableFuture<Void> turn = new CompletableFuture<>();
     lastTurn = turn;
     services.memory().admit(segment);
-    choice.segmentRead();
+    choice.inputRead();
     // Workers take segments in order, so the one that another waits for is always running.
     inFlight.add(
         CompletableFuture.supplyAsync(
@@ -145,7 +142,7 @@ final class SegmentPipeline {
       boolean whole,
       CompletableFuture<Void> previousTurn,
       CompletableFuture<Void> turn) {
-    choice.segmentTaken();
+    choice.inputTaken();
     try (BatchBuilder builder = transaction.newBatch(segment.length())) {
       boolean wanted = loading.scan(segment, builder, previousTurn::join) && builder.rows() > 0;
       services.memory().recycle(segment);

@@ -8,26 +8,26 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PackingChoiceTest {
-  private final PackingChoice choice = new PackingChoice(2, true);
+  private final PackingChoice choice = new PackingChoice(2, () -> true);
 
   @Test
-  void hurriesOnlyWhileASegmentWaitsAndTheStoreKeepsUp() {
+  void hurriesOnlyWhileInputWaitsAndTheStoreKeepsUp() {
     assertThat(choice.packing()).isEqualTo(Packing.QUICK);
-    choice.segmentRead();
+    choice.inputRead();
     choice.rowGroupEncoded();
     assertThat(choice.packing()).isEqualTo(Packing.HASTY);
     choice.rowGroupEncoded();
     assertThat(choice.packing()).isEqualTo(Packing.QUICK);
     choice.rowGroupWritten();
     assertThat(choice.packing()).isEqualTo(Packing.HASTY);
-    choice.segmentTaken();
+    choice.inputTaken();
     assertThat(choice.packing()).isEqualTo(Packing.QUICK);
   }
 
   @Test
   void neverHurriesWithoutLeave() {
-    PackingChoice frugal = new PackingChoice(2, false);
-    frugal.segmentRead();
+    PackingChoice frugal = new PackingChoice(2, () -> false);
+    frugal.inputRead();
     assertThat(frugal.packing()).isEqualTo(Packing.QUICK);
   }
 
