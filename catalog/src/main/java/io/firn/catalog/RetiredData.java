@@ -1,8 +1,11 @@
 package io.firn.catalog;
 
+import com.google.common.collect.Iterables;
 import io.firn.storage.ObjectStore;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -113,6 +116,21 @@ final class RetiredData {
       }
       database.change(handle -> forgetPartitions(handle, tableId, ids));
     }
+  }
+
+  Set<Long> uncollected(Set<Long> partitionIds) {
+    Set<Long> found = new HashSet<>();
+    for (List<Long> ids : Iterables.partition(partitionIds, Database.LIST_SIZE)) {
+      found.addAll(
+          database.read(
+              handle ->
+                  handle
+                      .createQuery("SELECT id FROM partitions WHERE id IN (<ids>)")
+                      .bindList("ids", ids)
+                      .mapTo(Long.class)
+                      .list()));
+    }
+    return found;
   }
 
   /** Two tables that let go of one partition at once must not each leave it to the other. */

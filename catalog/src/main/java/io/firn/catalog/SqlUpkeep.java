@@ -1,5 +1,7 @@
 package io.firn.catalog;
 
+import java.util.Set;
+
 /** Runs the parts of collection in the order in which each makes work for the next. */
 record SqlUpkeep(
     Expiry expiry,
@@ -42,6 +44,11 @@ record SqlUpkeep(
   @Override
   public void onErasure(Runnable emptyCache) {
     scrubber.onErasure(emptyCache);
+  }
+
+  @Override
+  public Set<Long> uncollected(Set<Long> partitionIds) {
+    return retired.uncollected(partitionIds);
   }
 
   @Override

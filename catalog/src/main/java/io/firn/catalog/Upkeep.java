@@ -1,5 +1,7 @@
 package io.firn.catalog;
 
+import java.util.Set;
+
 /** The catalog's share of background work. Each call can be interrupted by a crash and repeated. */
 public interface Upkeep {
   /**
@@ -24,6 +26,9 @@ public interface Upkeep {
 
   /** Calls the listener once rows that a user removed have been collected. */
   void onErasure(Runnable emptyCache);
+
+  /** Those of the partitions that have not been collected. */
+  Set<Long> uncollected(Set<Long> partitionIds);
 
   /** Groups the zone maps of a large table's older partitions, so that pruning reads few. */
   void groupZones(Table table);

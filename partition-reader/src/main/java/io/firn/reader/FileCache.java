@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
 import com.github.benmanes.caffeine.cache.Scheduler;
+import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.primitives.Ints;
@@ -19,8 +20,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -101,14 +105,19 @@ final class FileCache {
         files.asMap().computeIfPresent(key, (id, file) -> file.withPins(change)));
   }
 
-  void forgetUnused() {
-    for (Key key : files.asMap().keySet()) {
+  /**
+   * {@code kept} picks, of some partitions' ids, those whose files may stay. Pinned ones do too.
+   */
+  void forgetAllBut(UnaryOperator<Set<Long>> kept) {
+    List<Key> keys = List.copyOf(files.asMap().keySet());
+    Set<Long> keptIds = kept.apply(Set.copyOf(Lists.transform(keys, Key::partitionId)));
+    for (Key key : keys) {
       files
           .asMap()
           .computeIfPresent(
               key,
               (id, file) -> {
-                if (file.pins() > 0) {
+                if (file.pins() > 0 || keptIds.contains(id.partitionId())) {
                   return file;
                 }
                 delete(file.path());

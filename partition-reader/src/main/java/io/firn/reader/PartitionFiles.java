@@ -2,6 +2,7 @@ package io.firn.reader;
 
 import io.firn.catalog.Partition;
 import io.firn.catalog.Snapshot;
+import io.firn.catalog.Upkeep;
 import io.firn.config.Settings;
 import io.firn.core.FixedColumn;
 import io.firn.reader.pick.Selection;
@@ -56,10 +57,12 @@ public final class PartitionFiles {
     this.copies = new ScanCopies(settings);
   }
 
-  /** Removes the copies of partitions that nothing is reading. */
-  public void forgetUnused() {
-    inline.forgetUnused();
-    copies.forgetUnused();
+  /**
+   * Removes the copies of partitions that are gone from the catalog, unless they are being read.
+   */
+  public void forgetCollected(Upkeep catalog) {
+    inline.forgetAllBut(catalog::uncollected);
+    copies.forgetAllBut(catalog::uncollected);
   }
 
   /** Whether stored partitions have to be fetched. */

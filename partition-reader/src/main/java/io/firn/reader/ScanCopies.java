@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -106,8 +107,8 @@ final class ScanCopies {
     return folder.toFile().getUsableSpace() - scanBytes * SCAN_SHARE;
   }
 
-  void forgetUnused() {
-    files.forgetUnused();
+  void forgetAllBut(UnaryOperator<Set<Long>> kept) {
+    files.forgetAllBut(kept);
   }
 
   private boolean isWorthCopying(Wanted wanted, int tableColumns) {

@@ -20,6 +20,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -82,6 +83,30 @@ class ErasureTest {
         assertThat(api.rows("SELECT id, who FROM t WHERE id < 10 ORDER BY id"))
             .isEqualTo("[[2,\"kept-text\"],[3,\"\"]]");
       }
+    }
+  }
+
+  @Test
+  void onlyTheScanCopiesOfErasedRowsGo() throws IOException {
+    Settings settings =
+        Api.settings(
+            root.resolve("data"), Map.of("ingest.inline_bytes", "0", "ingest.raw_only_bytes", "0"));
+    try (FirnServer server = FirnServer.start(settings)) {
+      Api api = new Api(server.port());
+      for (String table : List.of("kept", "gone")) {
+        api.load(table, "{\"who\":\"%1$s-text\"}\n{\"who\":\"other\"}".formatted(table));
+        for (int scan = 0; scan < 2; scan++) {
+          assertThat(api.rows("SELECT count(DISTINCT who) FROM " + table)).isEqualTo("[[2]]");
+        }
+        assertThat(places(table + "-text", settings)).contains("data/cache/scans");
+      }
+
+      api.rows("ALTER TABLE gone SET DATA_RETENTION_TIME_IN_DAYS = 0");
+      api.rows("DROP TABLE gone");
+      await()
+          .atMost(PATIENCE)
+          .untilAsserted(() -> assertThat(places("gone-text", settings)).isEmpty());
+      assertThat(places("kept-text", settings)).contains("data/cache/scans");
     }
   }
 
