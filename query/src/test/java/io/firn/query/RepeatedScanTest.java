@@ -2,6 +2,7 @@ package io.firn.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +37,9 @@ class RepeatedScanTest {
           "SELECT kind, count(*), sum(id), min(ts), sum(price), count(flag), sum(day - '2000-01-01'::date), count(DISTINCT note) FROM t GROUP BY 1 ORDER BY 1",
           "SELECT count(*) FROM t WHERE ts::timestamp >= '2024-01-01 00:10:00' AND kind > 'k0'",
           "SELECT f.value::string, count(*) FROM t, LATERAL FLATTEN(input => _raw:few) f GROUP BY 1 ORDER BY 1",
+          "SELECT f.index, f.value, f.value:k::string FROM t, LATERAL FLATTEN(input => _raw:many) f",
+          "SELECT count(*), count(f.value:k) FROM t, LATERAL FLATTEN(input => _raw:many) f",
+          "SELECT count(*), sum(b.id) FROM t a, LATERAL FLATTEN(input => a.few) f JOIN t b ON b.id = f.index",
           "SELECT id, f.index, f.value FROM t, LATERAL FLATTEN(input => _raw:many) f ORDER BY 1, 2",
           "SELECT id, f.value:k::string, f.value:\"{0}\" FROM t, LATERAL FLATTEN(input => _raw:many) f ORDER BY id, f.index",
           "SELECT count(*), sum(array_size(_raw:many)) FROM t, LATERAL FLATTEN(input => _raw:many) f",
@@ -64,6 +68,27 @@ class RepeatedScanTest {
   }
 
   @Test
+  void manyElementsKeepTheirOrderAcrossTheRowGroupsOfACopy() throws IOException {
+    try (Warehouse warehouse = loaded("1GB")) {
+      // More different elements than one dictionary holds, and then more than one group does.
+      List<String> elements =
+          IntStream.range(0, 400_001).mapToObj(i -> "" + (i < 70_000 ? i : i % 7)).toList();
+      warehouse.load(
+          "long",
+          Optional.empty(),
+          Lists.partition(elements, 100).stream()
+              .map(some -> "{\"a\":" + some + "}\n{\"a\":[]}")
+              .collect(Collectors.joining("\n")));
+      for (int run = 0; run < 3; run++) {
+        Reply reply =
+            warehouse.query("SELECT f.value::int FROM long, LATERAL FLATTEN(input => a) f");
+        assertThat(reply.rows().equals(elements)).as("run %d", run).isTrue();
+      }
+      assertThat(copies()).isPositive();
+    }
+  }
+
+  @Test
   void columnsThatDoNotFitAreReadWhereTheyAre() throws IOException {
     try (Warehouse warehouse = loaded("1KB")) {
       for (int run = 0; run < 3; run++) {
@@ -85,7 +110,8 @@ class RepeatedScanTest {
           IntStream.range(0, 100)
               .mapToObj(id -> "{\"a\":[" + id + rest + "]}")
               .collect(Collectors.joining("\n")));
-      String sql = "SELECT max(f.index + f.value::int) FROM digits, LATERAL FLATTEN(input => a) f";
+      String sql =
+          "SELECT max(f.index + f.value::int) FROM digits, LATERAL FLATTEN(input => a) f WHERE METADATA$FILE_ROW_NUMBER > 0";
       for (int run = 0; run < 3; run++) {
         assertThat(warehouse.query(sql).rows()).containsExactly("300");
       }

@@ -53,17 +53,16 @@ public final class NarrowCopy {
       FileMetaData footer = file.metadata();
       narrow(footer, selection.fieldIds());
       List<SchemaElement> schema = footer.schema.subList(1, footer.schema.size());
-      for (RowGroup group : footer.row_groups) {
-        long start = copy.getCount();
-        for (int i = 0; i < schema.size(); i++) {
-          unpack(
-              file,
-              group.columns.get(i).meta_data,
-              selection.mappingOf(schema.get(i).field_id),
-              copy);
-        }
-        long length = copy.getCount() - start;
-        group.setFile_offset(start).setTotal_byte_size(length).setTotal_compressed_size(length);
+      Optional<Selection.Mapped> inParts = selection.mapped().filter(Selection.Mapped::inParts);
+      if (inParts.isPresent()) {
+        List<RowGroup> groups =
+            new PartGroups(inParts.get().mapping(), schema.get(0).name, copy)
+                .write(file, inParts.get().fieldId());
+        footer
+            .setRow_groups(groups)
+            .setNum_rows(groups.stream().mapToLong(RowGroup::getNum_rows).sum());
+      } else {
+        unpackGroups(file, footer, selection, copy);
       }
       selection
           .mapped()
@@ -96,6 +95,23 @@ public final class NarrowCopy {
 
   private static <T> List<T> at(int[] indexes, List<T> list) {
     return IntStream.of(indexes).mapToObj(list::get).toList();
+  }
+
+  private static void unpackGroups(
+      OpenPartition file, FileMetaData footer, Selection selection, CountingOutputStream copy)
+      throws IOException {
+    for (RowGroup group : footer.row_groups) {
+      long start = copy.getCount();
+      for (int i = 0; i < group.columns.size(); i++) {
+        unpack(
+            file,
+            group.columns.get(i).meta_data,
+            selection.mappingOf(footer.schema.get(i + 1).field_id),
+            copy);
+      }
+      long length = copy.getCount() - start;
+      group.setFile_offset(start).setTotal_byte_size(length).setTotal_compressed_size(length);
+    }
   }
 
   private static void unpack(

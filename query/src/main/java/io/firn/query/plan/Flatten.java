@@ -131,10 +131,11 @@ public final class Flatten extends Relation {
     if (columns.containsKey(column(Field.SEQ))) {
       inputs += ", row_number() OVER () AS " + sequence;
     }
-    String rows =
-        "string_split(%s, chr(%s))"
-            .formatted(
-                byScan.isPresent() ? input : request.sql(input), (int) Flattener.ROW_SEPARATOR);
+    String rows = split(byScan.isPresent() ? input : request.sql(input));
+    String unnested =
+        byScan.isPresent() && isUnnestedByScan(((TableScan) left).demanded())
+            ? input
+            : "unnest(" + (options.outer() ? "coalesce(" + rows + ", [NULL])" : rows) + ")";
     String list =
         writer.selectList(
             columns,
@@ -156,14 +157,26 @@ public final class Flatten extends Relation {
               }
               return field == Field.SEQ ? sequence : input;
             });
-    return "(SELECT *, %s FROM (SELECT *, unnest(%s) AS %s FROM (SELECT *, %s FROM %s)%s))"
+    return "(SELECT *, %s FROM (SELECT *, %s AS %s FROM (SELECT *, %s FROM %s)%s))"
         .formatted(
             list,
-            options.outer() ? "coalesce(" + rows + ", [NULL])" : rows,
+            unnested,
             row,
             inputs,
             left.sql(writer, leftFilter),
             byScan.isEmpty() && skipsNulls() ? " WHERE " + input + " IS NOT NULL" : "");
+  }
+
+  /** The list of the rows that a {@link Flattener} has joined. */
+  static String split(String rows) {
+    return "string_split(%s, chr(%s))".formatted(rows, (int) Flattener.ROW_SEPARATOR);
+  }
+
+  /** A scan that is asked for nothing but a FLATTEN's rows gives them one by one. */
+  static boolean isUnnestedByScan(Set<Leaf> asked) {
+    return asked.size() == 1
+        && asked.iterator().next() instanceof Bound.Read read
+        && read.probe().flattening().isPresent();
   }
 
   /**

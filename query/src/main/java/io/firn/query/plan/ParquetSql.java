@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -51,6 +52,21 @@ final class ParquetSql {
         : layouts.entrySet().stream()
             .map(layout -> byName(layout.getValue(), fields, layout.getKey()))
             .collect(Collectors.joining(" UNION ALL ", "(", ")"));
+  }
+
+  /** False too if there is no file. */
+  static boolean allHave(List<Path> files, int fieldId) {
+    try {
+      for (Path file : files) {
+        if (new FileColumns(file, Set.of(fieldId)).name(fieldId).isEmpty()) {
+          return false;
+        }
+      }
+    } catch (IOException e) {
+      LOG.debug("The executor is left to read a footer, or to tell what is wrong with it", e);
+      return false;
+    }
+    return !files.isEmpty();
   }
 
   private static String byName(List<Path> files, Map<Integer, String> fields, FileColumns columns) {

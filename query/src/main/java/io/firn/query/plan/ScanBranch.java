@@ -45,6 +45,10 @@ final class ScanBranch {
   private final Map<String, String> slices = new LinkedHashMap<>();
 
   private Optional<Selection.Mapped> flattenedArray = Optional.empty();
+
+  /** The name of the one column, if the scan gives a FLATTEN's rows one by one. */
+  private Optional<String> unnestedName = Optional.empty();
+
   private boolean readsAddress;
   private DeadRows dead = DeadRows.NONE;
   private List<ColumnTest.Between> ranges = List.of();
@@ -80,9 +84,18 @@ final class ScanBranch {
                     : TableScan.address(leaf)
                         .map(this::address)
                         .orElseGet(() -> fixed(TableScan.fixed((Column) leaf))));
+    unnestedName =
+        columns.values().stream()
+            .findFirst()
+            .filter(any -> Flatten.isUnnestedByScan(columns.keySet()));
+    boolean inParts = unnestedName.isPresent() && fieldsRead.keySet().equals(Set.of(FLATTENED_ID));
     // Where the array itself is wanted too, copies must keep it.
     Optional<Selection.Mapped> mapped =
-        flattenedArray.filter(array -> !fieldsRead.containsKey(array.fieldId()));
+        flattenedArray
+            .filter(array -> !fieldsRead.containsKey(array.fieldId()))
+            .map(
+                array ->
+                    new Selection.Mapped(array.fieldId(), FLATTENED_ID, array.mapping(), inParts));
     flattenedArray.ifPresent(array -> read(array.fieldId(), "VARCHAR"));
     // A schema cannot be empty, but a column that nothing selects is not read.
     Map<Integer, String> fields =
@@ -99,6 +112,13 @@ final class ScanBranch {
 
           @Override
           public String sql(int first, List<Path> files) {
+            if (inParts && ParquetSql.allHave(files, FLATTENED_ID)) {
+              return "SELECT f%s AS %s FROM %s"
+                  .formatted(
+                      FLATTENED_ID,
+                      unnestedName.orElseThrow(),
+                      parquet(files, Map.of(FLATTENED_ID, "VARCHAR"), writer));
+            }
             List<Partition> inFiles = partitions.subList(first, first + files.size());
             String rows =
                 addressed(
@@ -162,10 +182,14 @@ final class ScanBranch {
     StringBuilder sliceList = new StringBuilder();
     slices.forEach((json, name) -> sliceList.append(", ").append(json).append(" AS ").append(name));
 
-    return "SELECT "
-        + list
-        + " FROM "
-        + (slices.isEmpty() ? source : "(SELECT *" + sliceList + " FROM " + source + ")");
+    String rows =
+        "SELECT "
+            + list
+            + " FROM "
+            + (slices.isEmpty() ? source : "(SELECT *" + sliceList + " FROM " + source + ")");
+    return unnestedName
+        .map(name -> "SELECT unnest(%s) AS %s FROM (%s)".formatted(Flatten.split(name), name, rows))
+        .orElse(rows);
   }
 
   boolean readsRaw() {
@@ -219,7 +243,8 @@ final class ScanBranch {
     if (array.isEmpty()) {
       return Literals.of(SqlType.VARCHAR, null);
     }
-    flattenedArray = Optional.of(new Selection.Mapped(array.get().id(), FLATTENED_ID, request));
+    flattenedArray =
+        Optional.of(new Selection.Mapped(array.get().id(), FLATTENED_ID, request, false));
     return "CASE WHEN f%1$s IS NOT NULL THEN %2$s WHEN %3$s <> chr(%4$s) THEN %3$s END"
         .formatted(
             array.get().id(),

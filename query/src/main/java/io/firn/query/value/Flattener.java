@@ -7,6 +7,7 @@ import com.google.common.primitives.Ints;
 import io.firn.core.KeyPath;
 import io.firn.query.exec.Texts;
 import io.firn.reader.pick.Selection;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -76,6 +77,21 @@ public final class Flattener {
     public UnaryOperator<byte[]> newFunction() {
       Flattener flattener = new Flattener(this);
       return json -> requireNonNullElseGet(flattener.flatten(json), () -> new byte[] {NO_ROWS});
+    }
+
+    @Override
+    public List<ByteBuffer> parts(byte[] rows) {
+      if (rows.length == 1 && rows[0] == NO_ROWS) {
+        return List.of();
+      }
+      List<ByteBuffer> parts = new ArrayList<>();
+      for (int start = 0, at = 0; at <= rows.length; at++) {
+        if (at == rows.length || rows[at] == ROW_SEPARATOR) {
+          parts.add(ByteBuffer.wrap(rows, start, at - start));
+          start = at + 1;
+        }
+      }
+      return parts;
     }
 
     String encode() {
