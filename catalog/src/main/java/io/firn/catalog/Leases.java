@@ -1,8 +1,8 @@
 package io.firn.catalog;
 
 import com.google.common.collect.ObjectArrays;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.firn.core.Threads;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.Executors;
@@ -47,9 +47,7 @@ final class Leases implements AutoCloseable {
     this.readers = readers;
     this.clock = clock;
     this.current = database.write(handle -> take(handle, readers, holder, clock));
-    this.timer =
-        Executors.newSingleThreadScheduledExecutor(
-            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("firn-lease").build());
+    this.timer = Executors.newSingleThreadScheduledExecutor(Threads.named("firn-lease"));
     this.heartbeats =
         timer.scheduleWithFixedDelay(
             this::heartbeat, HEARTBEAT_SECONDS, HEARTBEAT_SECONDS, TimeUnit.SECONDS);

@@ -2,13 +2,13 @@ package io.firn.catalog;
 
 import com.google.common.collect.Comparators;
 import com.google.common.hash.Hashing;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.config.NodeSettings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.NodeRole;
 import io.firn.core.TableName;
+import io.firn.core.Threads;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Clock;
@@ -49,8 +49,7 @@ final class SqlNodes implements Nodes, AutoCloseable {
   private final Clock clock;
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private final ScheduledExecutorService threads =
-      Executors.newScheduledThreadPool(
-          2, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("firn-nodes-%d").build());
+      Executors.newScheduledThreadPool(2, Threads.named("firn-nodes"));
 
   private volatile Optional<Node> self = Optional.empty();
   private volatile List<Node> seen = List.of();

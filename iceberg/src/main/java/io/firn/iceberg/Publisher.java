@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.catalog.Catalog;
 import io.firn.catalog.HybridRows;
@@ -16,6 +15,7 @@ import io.firn.catalog.Table;
 import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.Threads;
 import io.firn.maintenance.PartitionCopier;
 import io.firn.reader.StoredRecords;
 import io.firn.storage.TableStore;
@@ -54,8 +54,7 @@ public final class Publisher implements AutoCloseable {
   private final LoadingCache<Long, Lock> locks =
       Caffeine.newBuilder().weakValues().build(id -> new ReentrantLock());
   private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("firn-publish").build());
+      Executors.newSingleThreadScheduledExecutor(Threads.named("firn-publish"));
 
   public Publisher(
       Settings settings,

@@ -6,6 +6,7 @@ import io.firn.catalog.KeyChanges;
 import io.firn.catalog.Table;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.Threads;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -64,7 +65,7 @@ final class HybridUpkeep implements AutoCloseable {
   private final DeadRowPurge purge;
   private final Map<Long, Watched> watched = new ConcurrentHashMap<>();
   private final ScheduledExecutorService threads =
-      Executors.newScheduledThreadPool(2, Ingest.threads("firn-hybrid"));
+      Executors.newScheduledThreadPool(2, Threads.named("firn-hybrid"));
   private final AtomicBoolean started = new AtomicBoolean();
 
   HybridUpkeep(Services services, Editor editor, MergedRows merged) {

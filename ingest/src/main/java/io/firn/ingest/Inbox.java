@@ -12,6 +12,7 @@ import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.TableName;
+import io.firn.core.Threads;
 import io.firn.ingest.LocalFile.State;
 import io.firn.ingest.LocalFile.Writer;
 import java.io.IOException;
@@ -78,7 +79,7 @@ public final class Inbox implements AutoCloseable {
   private final InboxWatcher watcher;
   private final Writers writers;
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Ingest.threads("firn-inbox"));
+      Executors.newSingleThreadScheduledExecutor(Threads.named("firn-inbox"));
   private final Map<Path, Tracked> tracked = new ConcurrentHashMap<>();
   private final Semaphore room = new Semaphore(MAX_TRACKED_FILES);
   private final Cache<String, Boolean> warned = Caffeine.newBuilder().maximumSize(1000).build();

@@ -4,6 +4,7 @@ import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 
 import com.google.common.collect.Comparators;
+import io.firn.core.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.ClosedWatchServiceException;
@@ -43,9 +44,9 @@ final class InboxWatcher implements AutoCloseable {
   private final Consumer<Path> found;
   private final WatchService events;
   private final Thread eventThread =
-      Ingest.threads("firn-inbox-events").newThread(this::followEvents);
+      Threads.named("firn-inbox-events").newThread(this::followEvents);
   private final ScheduledExecutorService lister =
-      Executors.newSingleThreadScheduledExecutor(Ingest.threads("firn-inbox-list"));
+      Executors.newSingleThreadScheduledExecutor(Threads.named("firn-inbox-list"));
   private final Set<Path> foldersToList = ConcurrentHashMap.newKeySet();
   private final Set<String> endingsToList = new HashSet<>();
   private long nextSearchNanos = System.nanoTime();

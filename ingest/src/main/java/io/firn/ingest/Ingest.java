@@ -1,15 +1,14 @@
 package io.firn.ingest;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.firn.catalog.Catalog;
 import io.firn.catalog.Ledger;
-import io.firn.catalog.Progress;
 import io.firn.catalog.Table;
 import io.firn.catalog.TableEditor;
 import io.firn.config.Settings;
 import io.firn.core.FirnException;
 import io.firn.core.RowShaper;
 import io.firn.core.TableName;
+import io.firn.core.Threads;
 import io.firn.reader.StoredRecords;
 import io.firn.storage.ObjectStore;
 import io.firn.typeinfer.column.BufferPool;
@@ -22,11 +21,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -40,8 +36,6 @@ import org.jspecify.annotations.Nullable;
 /** Loads files and requests: small ones in groups, and each large one on every core. */
 public final class Ingest implements AutoCloseable {
 
-  private static final int LARGE_FILES_AT_ONCE = 4;
-  private static final int STREAMS_AT_ONCE = 16;
   private static final Duration STOP_TIME = Duration.ofSeconds(10);
 
   /** Two inputs with the same claim must not be loaded at once: each would find itself new. */
@@ -53,11 +47,10 @@ public final class Ingest implements AutoCloseable {
   private final Services services;
   private final ThreadPoolExecutor groups;
   private final ExecutorService workers;
-  private final ExecutorService largeFiles = pool("firn-file", LARGE_FILES_AT_ONCE);
-  private final ExecutorService replacers = pool("firn-replace", LARGE_FILES_AT_ONCE);
-  private final ExecutorService streams = pool("firn-stream", STREAMS_AT_ONCE);
-  private final ExecutorService committers = Executors.newCachedThreadPool(threads("firn-commit"));
+  private final ExecutorService committers =
+      Executors.newCachedThreadPool(Threads.named("firn-commit"));
   private final Lanes lanes;
+  private final LargeLoader large;
   private final Editor editor;
   private final Replacing replacing;
   private final Map<Claim, CompletableFuture<LoadResult>> lastByClaim = new ConcurrentHashMap<>();
@@ -83,20 +76,15 @@ public final class Ingest implements AutoCloseable {
             new Registries(catalog, settings),
             shapers,
             new AtomicBoolean());
-    groups = pool("firn-group", settings.ingest().threads());
-    workers =
-        pool(
-            settings.ingest().threads(),
-            new ThreadFactoryBuilder()
-                .setThreadFactory(threads("firn-shred"))
-                .setPriority(BULK_PRIORITY)
-                .build());
+    groups = Threads.pool("firn-group", settings.ingest().threads());
+    workers = Threads.pool(Threads.named("firn-shred", BULK_PRIORITY), settings.ingest().threads());
     editor = new Editor(services, workers);
     replacing = new Replacing(services, editor);
+    large = new LargeLoader(services, workers, replacing);
     lanes =
         new Lanes(
             settings.ingest(),
-            new GroupLoader(services, this::loadLarge)::load,
+            new GroupLoader(services, large::load)::load,
             groups,
             System::nanoTime);
   }
@@ -219,89 +207,11 @@ public final class Ingest implements AutoCloseable {
       if (SmallRead.suits(job.input(), services.settings().ingest())) {
         lanes.add(job);
       } else {
-        loadLarge(job);
+        large.load(job);
       }
     } catch (RuntimeException e) {
       job.reply().completeExceptionally(e);
     }
-  }
-
-  private void loadLarge(Job job) {
-    (job.input().isRemote() ? streams : largeFiles).execute(() -> loadAlone(job));
-  }
-
-  private void loadAlone(Job job) {
-    Input input = job.input();
-    Transaction transaction;
-    try {
-      transaction = new Transaction(services, Job.table(List.of(job), services.catalog().tables()));
-    } catch (RuntimeException | Error e) {
-      job.reply().completeExceptionally(e);
-      return;
-    }
-    try {
-      Earlier earlier = Earlier.lookUp(services, transaction.table(), List.of(input)).apply(input);
-      Loading loading = new Loading(services, transaction, input, earlier);
-      Conclusion conclusion =
-          SegmentPipeline.run(services, workers, transaction, loading, services::checkRunning);
-      // Waiting for a table's other changes must hold up no load.
-      Executor committer = Replacing.isNeededBy(conclusion) ? replacers : Runnable::run;
-      committer.execute(() -> commitAlone(job, transaction, conclusion));
-    } catch (RuntimeException | Error e) {
-      transaction.close();
-      job.reply().completeExceptionally(e);
-    }
-  }
-
-  private void commitAlone(Job job, Transaction transaction, Conclusion conclusion) {
-    try (transaction) {
-      if (conclusion.keepsRows()) {
-        replacing.commit(transaction, List.of(conclusion), () -> {});
-      } else {
-        transaction.commit(List.of(conclusion), false);
-      }
-    } catch (RuntimeException | Error e) {
-      if (transaction.wasStale()
-          && conclusion.progress().orElse(null) instanceof Progress.RequestAnswered request) {
-        answerAsRepeat(job, transaction.table(), request, e);
-      } else {
-        job.reply().completeExceptionally(e);
-      }
-      return;
-    }
-    conclusion.answer(job.reply());
-  }
-
-  /** Another node has meanwhile loaded a request with the same key. */
-  private void answerAsRepeat(
-      Job job, Table table, Progress.RequestAnswered request, Throwable refusal) {
-    try {
-      services
-          .catalog()
-          .ledger()
-          .answer(table, request.idempotencyKey())
-          .ifPresentOrElse(
-              first -> job.reply().complete(Planner.repeat(table, first, request.bodyHash())),
-              () -> job.reply().completeExceptionally(refusal));
-    } catch (RuntimeException e) {
-      job.reply().completeExceptionally(e);
-    }
-  }
-
-  static ThreadPoolExecutor pool(String name, int threads) {
-    return pool(threads, threads(name));
-  }
-
-  private static ThreadPoolExecutor pool(int threads, ThreadFactory factory) {
-    ThreadPoolExecutor pool =
-        new ThreadPoolExecutor(
-            threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), factory);
-    pool.allowCoreThreadTimeOut(true);
-    return pool;
-  }
-
-  static ThreadFactory threads(String name) {
-    return new ThreadFactoryBuilder().setNameFormat(name + "-%d").setDaemon(true).build();
   }
 
   /** Lets commits that are under way finish, and undoes the loads that have not got that far. */
@@ -314,7 +224,7 @@ public final class Ingest implements AutoCloseable {
         .exceptionally(failure -> null)
         .join();
     editor.hybrids().close();
-    Stream.of(groups, largeFiles, replacers, streams, workers, committers)
-        .forEach(ExecutorService::shutdown);
+    large.close();
+    Stream.of(groups, workers, committers).forEach(ExecutorService::shutdown);
   }
 }

@@ -7,6 +7,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.config.Settings;
 import io.firn.config.SettingsLoader;
 import io.firn.core.TableName;
+import io.firn.core.Threads;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,7 +31,7 @@ import org.junit.jupiter.api.Timeout;
 class LanesTest {
   private final Settings settings =
       SettingsLoader.forData(Path.of("unused"), Map.of("ingest.threads", "1"));
-  private final ThreadPoolExecutor thread = Ingest.pool("lanes-test", 1);
+  private final ThreadPoolExecutor thread = Threads.pool("lanes-test", 1);
   private final AtomicLong now = new AtomicLong();
   private final BlockingQueue<List<Job>> groups = new LinkedBlockingQueue<>();
   private final Semaphore commits = new Semaphore(0);

@@ -1,6 +1,5 @@
 package io.firn.maintenance;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.catalog.Catalog;
 import io.firn.catalog.Clustering;
@@ -13,6 +12,7 @@ import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.NodeRole;
 import io.firn.core.SortMark;
+import io.firn.core.Threads;
 import io.firn.reader.StoredRecords;
 import io.firn.storage.ObjectStore;
 import java.time.Clock;
@@ -120,13 +120,7 @@ public final class Maintenance implements AutoCloseable {
 
   private static ScheduledThreadPoolExecutor newThread(String name, int priority) {
     ScheduledThreadPoolExecutor thread =
-        new ScheduledThreadPoolExecutor(
-            1,
-            new ThreadFactoryBuilder()
-                .setDaemon(true)
-                .setPriority(priority)
-                .setNameFormat(name)
-                .build());
+        new ScheduledThreadPoolExecutor(1, Threads.named(name, priority));
     thread.setRemoveOnCancelPolicy(true);
     thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     return thread;

@@ -90,15 +90,10 @@ public final class PartitionFiles {
     return pins.addAll(snapshot, wave.subList(0, count));
   }
 
-  /** Names the files and fetches nothing. Stored ones can be read only under {@link #fetchAll}. */
-  public Pinned locate(Snapshot snapshot, List<Partition> partitions) {
-    return new Pins(() -> {}).addAll(snapshot, partitions);
-  }
-
   /**
-   * As {@link #locate(Snapshot, List)}, for partitions with the zones of these columns, which are
-   * already fetched. Some files may be copies that are quicker to scan, and only those have the
-   * {@code mapped} column in its new form.
+   * Names the files of partitions that have the zones of these columns, and fetches nothing: stored
+   * ones can be read only under {@link #fetchAll}. Some files may be copies that are quicker to
+   * scan, and only those have the {@code mapped} column in its new form.
    */
   public Pinned locate(Snapshot snapshot, Columns wanted, Optional<Selection.Mapped> mapped) {
     Pins pins = new Pins(() -> {}).addAll(snapshot, wanted.partitions());

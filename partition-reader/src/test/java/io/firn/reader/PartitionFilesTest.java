@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,8 +29,16 @@ class PartitionFilesTest {
       PartitionFiles files = new PartitionFiles(fixture.settings, fixture.store, 2 * FILE_BYTES);
 
       try (Snapshot snapshot = fixture.snapshot()) {
-        PartitionFiles.Pinned held = files.locate(snapshot, ReaderFixture.all(snapshot));
-        PartitionFiles.Pinned closedTwice = files.locate(snapshot, ReaderFixture.all(snapshot));
+        PartitionFiles.Pinned held =
+            files.locate(
+                snapshot,
+                new PartitionFiles.Columns(ReaderFixture.all(snapshot), Set.of()),
+                Optional.empty());
+        PartitionFiles.Pinned closedTwice =
+            files.locate(
+                snapshot,
+                new PartitionFiles.Columns(ReaderFixture.all(snapshot), Set.of()),
+                Optional.empty());
         assertThat(closedTwice.paths()).isEqualTo(held.paths());
         closedTwice.close();
         closedTwice.close();
@@ -37,7 +47,11 @@ class PartitionFilesTest {
 
         held.close();
         assertThat(held.paths().subList(1, 10)).filteredOn(Files::exists).hasSize(2);
-        try (PartitionFiles.Pinned again = files.locate(snapshot, ReaderFixture.all(snapshot))) {
+        try (PartitionFiles.Pinned again =
+            files.locate(
+                snapshot,
+                new PartitionFiles.Columns(ReaderFixture.all(snapshot), Set.of()),
+                Optional.empty())) {
           assertThat(again.paths())
               .zipSatisfy(contents, (path, content) -> assertThat(path).hasContent(content));
         }
@@ -54,7 +68,10 @@ class PartitionFilesTest {
         try (Snapshot snapshot = fixture.snapshot();
             PartitionFiles.Pinned pinned =
                 new PartitionFiles(fixture.settings, fixture.store)
-                    .locate(snapshot, ReaderFixture.all(snapshot))) {
+                    .locate(
+                        snapshot,
+                        new PartitionFiles.Columns(ReaderFixture.all(snapshot), Set.of()),
+                        Optional.empty())) {
           paths.addAll(pinned.paths());
         }
       }

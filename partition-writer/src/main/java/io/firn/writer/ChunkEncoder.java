@@ -28,7 +28,7 @@ final class ChunkEncoder implements AutoCloseable {
   private int chunkStart;
   private long uncompressedAtStart;
 
-  ChunkEncoder(int rows, Packing packing, BufferPool pool, Blocks output) {
+  ChunkEncoder(int rows, Packing packing, BufferPool pool, OutputBlocks output) {
     this.packing = packing;
     this.rows = rows;
     this.pages = new PageWriter(packing, pool, output);
@@ -70,7 +70,7 @@ final class ChunkEncoder implements AutoCloseable {
   }
 
   /** Appends what {@link #addRecords} of another encoder wrote. */
-  void addPages(Blocks encoded, long uncompressedBytes) {
+  void addPages(OutputBlocks encoded, long uncompressedBytes) {
     pages.addPages(encoded, uncompressedBytes);
   }
 

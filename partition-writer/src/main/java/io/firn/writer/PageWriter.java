@@ -44,7 +44,7 @@ final class PageWriter implements AutoCloseable {
   /** The start of the next page. */
   final ByteWriter body = new ByteWriter();
 
-  private final Blocks output;
+  private final OutputBlocks output;
   private final NativeBytes page;
   private final NativeBytes compressed;
   private final ByteWriter header = new ByteWriter();
@@ -54,7 +54,7 @@ final class PageWriter implements AutoCloseable {
   private long uncompressedBytes;
   private boolean closed;
 
-  PageWriter(Packing packing, BufferPool pool, Blocks output) {
+  PageWriter(Packing packing, BufferPool pool, OutputBlocks output) {
     this.packing = packing;
     zstd = requireNonNullElseGet(IDLE.poll(), ZstdCompressCtx::new);
     zstd.setMinMatch(packing.zstdLevel() < 0 ? FEW_MATCHES : 0);
@@ -82,7 +82,7 @@ final class PageWriter implements AutoCloseable {
     page.append(source, start, length);
   }
 
-  void addPages(Blocks pages, long uncompressed) {
+  void addPages(OutputBlocks pages, long uncompressed) {
     output.takeAll(pages);
     uncompressedBytes += uncompressed;
   }

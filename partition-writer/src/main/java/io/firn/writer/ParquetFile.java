@@ -97,7 +97,7 @@ public final class ParquetFile {
     if (group.columns().size() == schema.size()) {
       return;
     }
-    try (Blocks bytes = new Blocks(pool);
+    try (OutputBlocks bytes = new OutputBlocks(pool);
         ChunkEncoder encoder = new ChunkEncoder(group.rows(), Packing.QUICK, pool, bytes)) {
       List<Chunk> nulls =
           schema.values().stream()
@@ -108,7 +108,7 @@ public final class ParquetFile {
     }
   }
 
-  private void addChunks(Group group, List<Chunk> chunks, Blocks bytes) {
+  private void addChunks(Group group, List<Chunk> chunks, OutputBlocks bytes) {
     for (Chunk chunk : chunks) {
       schema.putIfAbsent(chunk.spec().fieldId(), chunk.spec());
       group.columns().put(chunk.spec().fieldId(), chunk.footerEntry(group.rows(), position));

@@ -22,7 +22,7 @@ final class RecordChunk implements AutoCloseable {
   /** A little under a whole number of pages, so that no sliver is left for one more. */
   private static final int SLICE_BYTES = 2000 << 10;
 
-  private record Pages(Blocks bytes, long uncompressedBytes) {}
+  private record Pages(OutputBlocks bytes, long uncompressedBytes) {}
 
   /** Whoever takes it compresses it. A helper leaves the result in {@code helped}. */
   private record Slice(int first, int count, AtomicBoolean taken, CompletableFuture<Pages> helped) {
@@ -53,7 +53,7 @@ final class RecordChunk implements AutoCloseable {
   }
 
   /** Compresses what no helper has taken, and appends all the pages to the empty output. */
-  Chunk writeTo(Blocks output) {
+  Chunk writeTo(OutputBlocks output) {
     try (ChunkEncoder encoder = new ChunkEncoder(raw.count(), packing, pool, output)) {
       while (!slices.isEmpty()) {
         Slice slice = slices.remove();
@@ -61,7 +61,7 @@ final class RecordChunk implements AutoCloseable {
           encoder.addRecords(raw, slice.first(), slice.count());
         } else {
           Pages pages = resultOf(slice);
-          try (Blocks bytes = pages.bytes()) {
+          try (OutputBlocks bytes = pages.bytes()) {
             encoder.addPages(bytes, pages.uncompressedBytes());
           }
         }
@@ -77,7 +77,7 @@ final class RecordChunk implements AutoCloseable {
   }
 
   private Pages encode(Slice slice) {
-    Blocks bytes = new Blocks(pool);
+    OutputBlocks bytes = new OutputBlocks(pool);
     try (ChunkEncoder encoder = new ChunkEncoder(slice.count(), packing, pool, bytes)) {
       return new Pages(bytes, encoder.addRecords(raw, slice.first(), slice.count()));
     } catch (RuntimeException | Error e) {

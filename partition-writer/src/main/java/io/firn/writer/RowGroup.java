@@ -22,9 +22,9 @@ import java.util.function.IntUnaryOperator;
 /** A batch encoded and compressed, on any thread, for a {@link PartitionWriter} to append. */
 public final class RowGroup implements AutoCloseable {
   /** Chunks, and the bytes that their offsets count from. */
-  record Part(Blocks bytes, List<Chunk> chunks) {
+  record Part(OutputBlocks bytes, List<Chunk> chunks) {
     Part(BufferPool pool) {
-      this(new Blocks(pool), new ArrayList<>());
+      this(new OutputBlocks(pool), new ArrayList<>());
     }
   }
 

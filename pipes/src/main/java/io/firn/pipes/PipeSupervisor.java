@@ -1,6 +1,5 @@
 package io.firn.pipes;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.catalog.Catalog;
 import io.firn.catalog.Definition;
@@ -8,6 +7,7 @@ import io.firn.catalog.Nodes;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.TableName;
+import io.firn.core.Threads;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -48,8 +48,7 @@ final class PipeSupervisor implements AutoCloseable {
   private final Set<TableName> announcedTables = ConcurrentHashMap.newKeySet();
   private final Semaphore announcements = new Semaphore(0);
   private final ExecutorService threads =
-      Executors.newCachedThreadPool(
-          new ThreadFactoryBuilder().setNameFormat("firn-pipes-%d").setDaemon(true).build());
+      Executors.newCachedThreadPool(Threads.named("firn-pipes"));
   private final AtomicBoolean redefined = new AtomicBoolean();
   private volatile boolean started;
   private volatile boolean closed;

@@ -1,6 +1,5 @@
 package io.firn.query;
 
-import io.firn.query.change.ShownColumns;
 import io.firn.query.exec.ResultColumn;
 import io.firn.query.exec.ResultType;
 import io.firn.query.plan.Bound;
@@ -60,7 +59,7 @@ record PointColumns(List<ResultColumn> columns, List<Probe> probes) {
     @Nullable Object[] values = new Object[probes.size()];
     for (int i = 0; i < values.length; i++) {
       ByteBuffer member = members.get(probes.get(i).path().lastKey());
-      String json = member == null ? null : ShownColumns.text(member);
+      String json = member == null ? null : JsonText.string(member);
       if (json != null && !isBlank(json, probes.get(i))) {
         values[i] = convert(json, probes.get(i).target());
         if (values[i] == null) {

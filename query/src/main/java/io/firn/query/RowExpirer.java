@@ -1,12 +1,12 @@
 package io.firn.query;
 
 import com.google.common.collect.Comparators;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.firn.catalog.Alterations;
 import io.firn.catalog.RowExpiry;
 import io.firn.catalog.Table;
 import io.firn.core.ErrorCode;
 import io.firn.core.Namespace;
+import io.firn.core.Threads;
 import io.firn.query.QueryService.Services;
 import io.firn.query.change.ExpiryRules;
 import io.firn.query.exec.Answer;
@@ -42,8 +42,7 @@ final class RowExpirer implements AutoCloseable {
   private final Services services;
   private final Executor executor;
   private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("firn-expiry").build());
+      Executors.newSingleThreadScheduledExecutor(Threads.named("firn-expiry"));
   private Map<Rule, Instant> nextLooks = Map.of();
 
   RowExpirer(Services services, Executor executor) {

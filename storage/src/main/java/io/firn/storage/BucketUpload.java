@@ -3,8 +3,8 @@ package io.firn.storage;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.firn.core.FirnException;
+import io.firn.core.Threads;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,8 +24,7 @@ final class BucketUpload implements ObjectStore.Upload {
   private static final Logger LOG = LoggerFactory.getLogger(BucketUpload.class);
   private static final int PART_BYTES = 16 << 20;
   private static final ExecutorService SENDERS =
-      Executors.newCachedThreadPool(
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("firn-upload-%d").build());
+      Executors.newCachedThreadPool(Threads.named("firn-upload"));
 
   private final Bucket bucket;
   private final String key;

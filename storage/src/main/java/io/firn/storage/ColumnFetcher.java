@@ -3,13 +3,13 @@ package io.firn.storage;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.ByteStreams;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
 import dev.failsafe.function.CheckedSupplier;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.Threads;
 import io.firn.storage.TableStore.Need;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -48,7 +48,7 @@ final class ColumnFetcher implements AutoCloseable {
           1,
           TimeUnit.MINUTES,
           new LinkedBlockingQueue<>(),
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("firn-fetch-%d").build());
+          Threads.named("firn-fetch"));
 
   ColumnFetcher(ObjectStore store, CacheSpace space) {
     this.store = store;

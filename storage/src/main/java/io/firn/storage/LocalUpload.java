@@ -3,7 +3,7 @@ package io.firn.storage;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.util.concurrent.Futures;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.firn.core.Threads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -41,9 +41,7 @@ final class LocalUpload implements ObjectStore.Upload {
   /** A slow disk is to hold the writer back, and not hide behind a cache until the end. */
   private static final int MOST_UNSYNCED_BYTES = 32 << 20;
 
-  private static final Executor SYNCERS =
-      Executors.newCachedThreadPool(
-          new ThreadFactoryBuilder().setNameFormat("firn-sync-%d").setDaemon(true).build());
+  private static final Executor SYNCERS = Executors.newCachedThreadPool(Threads.named("firn-sync"));
 
   private final Path unfinished;
   private final Path target;

@@ -2,6 +2,7 @@ package io.firn.pipes.files;
 
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.Threads;
 import io.firn.pipes.files.FileSource.Version;
 import io.firn.query.load.StagedFiles;
 import java.util.ArrayList;

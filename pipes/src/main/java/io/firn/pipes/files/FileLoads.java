@@ -3,6 +3,7 @@ package io.firn.pipes.files;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.Threads;
 import io.firn.ingest.Destination;
 import io.firn.ingest.Ingest;
 import io.firn.ingest.LoadResult;

@@ -10,6 +10,7 @@ import io.firn.catalog.Definition;
 import io.firn.catalog.FileQueue;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.Threads;
 import io.firn.ingest.Destination;
 import io.firn.ingest.LoadResult;
 import io.firn.pipes.ResolvedPipe;

@@ -9,6 +9,7 @@ import io.firn.catalog.FileQueue.Claimed;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.TableName;
+import io.firn.core.Threads;
 import io.firn.ingest.LoadResult;
 import java.time.Clock;
 import java.time.Duration;

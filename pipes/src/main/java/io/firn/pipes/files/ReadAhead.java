@@ -1,5 +1,6 @@
 package io.firn.pipes.files;
 
+import io.firn.core.Threads;
 import io.firn.ingest.StagedFile;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,6 +3,7 @@ package io.firn.pipes.files;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.core.FirnException;
 import io.firn.core.TableName;
+import io.firn.core.Threads;
 import io.firn.storage.AwsClients;
 import java.net.URI;
 import java.time.Duration;

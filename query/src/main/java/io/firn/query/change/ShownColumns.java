@@ -1,7 +1,5 @@
 package io.firn.query.change;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.primitives.Longs;
 import io.firn.catalog.Snapshot;
 import io.firn.core.DeclaredColumn;
@@ -44,15 +42,13 @@ public final class ShownColumns {
           // A whole NUMBER is shown as a BIGINT for as long as it can be.
           boolean fixed =
               column != null && !column.type().equals(Target.of(SqlType.DECIMAL).label());
-          if (!fixed && !fits(snapshot.schema(), KeyPath.of(key), text(value), column != null)) {
+          if (!fixed
+              && !fits(
+                  snapshot.schema(), KeyPath.of(key), JsonText.string(value), column != null)) {
             stay.set(false);
           }
         });
     return stay.get();
-  }
-
-  public static String text(ByteBuffer json) {
-    return new String(json.array(), json.arrayOffset() + json.position(), json.remaining(), UTF_8);
   }
 
   private static boolean fits(TableSchema schema, KeyPath path, String json, boolean declared) {

@@ -1,10 +1,10 @@
 package io.firn.query.exec;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.Connection;
@@ -60,10 +60,7 @@ public final class Executor implements AutoCloseable {
           ErrorCode.INTERNAL, "The query executor did not start: " + e.getMessage(), e);
     }
     slots = new Semaphore(settings.query().maxConcurrent(), true);
-    timer =
-        new ScheduledThreadPoolExecutor(
-            1,
-            new ThreadFactoryBuilder().setNameFormat("firn-query-timer").setDaemon(true).build());
+    timer = new ScheduledThreadPoolExecutor(1, Threads.named("firn-query-timer"));
     timer.setRemoveOnCancelPolicy(true);
 
     long period = MemoryWatch.PERIOD.toMillis();

@@ -26,7 +26,7 @@ record Filling(StoredColumn column, Part part) {
     MessageMetadata message = source.message();
     FileFacts file = source.file();
     return switch (part) {
-      case RECORD -> RowText.text(source.json());
+      case RECORD -> JsonText.string(source.json());
       case FILENAME -> source.origin().fileName();
       case FILE_ROW_NUMBER -> source.number();
       case FILE_LAST_MODIFIED ->

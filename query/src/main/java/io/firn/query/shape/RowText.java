@@ -58,8 +58,4 @@ final class RowText {
   static ByteBuffer utf8(String text) {
     return ByteBuffer.wrap(text.getBytes(UTF_8));
   }
-
-  static String text(ByteBuffer utf8) {
-    return new String(utf8.array(), utf8.arrayOffset() + utf8.position(), utf8.remaining(), UTF_8);
-  }
 }

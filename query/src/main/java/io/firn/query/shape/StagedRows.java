@@ -7,6 +7,7 @@ import io.firn.query.exec.RowSource;
 import io.firn.query.plan.StagedRecords;
 import io.firn.query.plan.StagedRecords.Part;
 import io.firn.query.value.Conversions;
+import io.firn.query.value.JsonText;
 import io.firn.query.value.SqlType;
 import io.firn.query.value.Target;
 import java.nio.ByteBuffer;
@@ -48,6 +49,6 @@ public record StagedRows(StagedRecords.Used used) {
   }
 
   private static @Nullable Object text(ByteBuffer json) {
-    return Conversions.fromVariant(RowText.text(json), Target.of(SqlType.VARCHAR));
+    return Conversions.fromVariant(JsonText.string(json), Target.of(SqlType.VARCHAR));
   }
 }

@@ -71,7 +71,7 @@ public final class StoredColumn {
   public @Nullable String stored(@Nullable String json) {
     try {
       ByteBuffer stored = checked(json == null ? null : RowText.utf8(json));
-      return stored == null ? null : RowText.text(stored);
+      return stored == null ? null : JsonText.string(stored);
     } catch (Unfit unfit) {
       throw new FirnException(ErrorCode.CONVERSION_FAILED, String.valueOf(unfit.getMessage()));
     }
@@ -82,7 +82,7 @@ public final class StoredColumn {
     if (stored == null && !column.nullable()) {
       throw new Unfit(
           "The column %s is NOT NULL, and its value is %s"
-              .formatted(name(), json == null ? "missing" : RowText.text(json)));
+              .formatted(name(), json == null ? "missing" : JsonText.string(json)));
     }
     return stored;
   }
@@ -96,7 +96,7 @@ public final class StoredColumn {
     if (isStoredAsItIs(json, first)) {
       return json;
     }
-    String text = RowText.text(json);
+    String text = JsonText.string(json);
     if (text.equals("null") || text.equals("\"\"")) {
       return null;
     }
@@ -140,10 +140,10 @@ public final class StoredColumn {
       return null;
     }
     if (column.type().equals(DeclaredColumns.ARRAY)) {
-      return first == '[' ? json : RowText.utf8('[' + RowText.text(json) + ']');
+      return first == '[' ? json : RowText.utf8('[' + JsonText.string(json) + ']');
     }
     if (first != '{') {
-      throw new Unfit(unconvertible(RowText.text(json), column.type()));
+      throw new Unfit(unconvertible(JsonText.string(json), column.type()));
     }
     return json;
   }

@@ -1,11 +1,11 @@
 package io.firn.query.stored;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.firn.config.Settings;
 import io.firn.core.Caller;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.Namespace;
+import io.firn.core.Threads;
 import io.firn.query.QueryRun;
 import io.firn.query.QueryService;
 import io.firn.query.exec.DeepStack;
@@ -40,8 +40,7 @@ public final class StoredStatements implements AutoCloseable {
   private final Clock clock;
   private final Shelf shelf;
   private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(
-          1, new ThreadFactoryBuilder().setNameFormat("firn-results").setDaemon(true).build());
+      new ScheduledThreadPoolExecutor(1, Threads.named("firn-results"));
 
   /** {@code threads} throws OVERLOADED when too many statements wait. */
   public StoredStatements(Settings settings, QueryService queries, Executor threads, Clock clock) {

@@ -156,4 +156,9 @@ public final class JsonText {
   public static List<Step> steps(List<String> keys) {
     return keys.stream().<Step>map(Key::new).toList();
   }
+
+  /** The buffer's remaining UTF-8, as it is. */
+  public static String string(ByteBuffer utf8) {
+    return new String(utf8.array(), utf8.arrayOffset() + utf8.position(), utf8.remaining(), UTF_8);
+  }
 }

@@ -1,7 +1,7 @@
 package io.firn.server.auth;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.firn.catalog.Access;
+import io.firn.core.Threads;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -21,8 +21,7 @@ public final class AccessWatch implements AutoCloseable {
   private final Access access;
   private final BooleanSupplier hasOtherNodes;
   private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(
-          new ThreadFactoryBuilder().setNameFormat("firn-access").setDaemon(true).build());
+      Executors.newSingleThreadScheduledExecutor(Threads.named("firn-access"));
   private @Nullable CompletableFuture<Void> nextLook;
   private boolean failing;
 

@@ -3,11 +3,11 @@ package io.firn.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.core.Caller;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.Threads;
 import io.firn.iceberg.RestCatalog;
 import io.firn.iceberg.Warehouse;
 import io.vertx.core.Future;
@@ -54,7 +54,7 @@ public final class IcebergRoutes implements AutoCloseable {
           1,
           TimeUnit.MINUTES,
           new LinkedBlockingQueue<>(QUEUED),
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("firn-iceberg-%d").build(),
+          Threads.named("firn-iceberg"),
           (task, pool) -> {
             throw new FirnException(
                 ErrorCode.OVERLOADED, "Too many calls to /iceberg are waiting; try again shortly");

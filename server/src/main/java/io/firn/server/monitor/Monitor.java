@@ -1,12 +1,12 @@
 package io.firn.server.monitor;
 
 import com.google.common.base.Suppliers;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.firn.catalog.Catalog;
 import io.firn.config.Settings;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.TableName;
+import io.firn.core.Threads;
 import io.firn.query.load.Loader;
 import io.firn.query.system.QueryLog;
 import io.firn.server.log.Logs;
@@ -42,8 +42,7 @@ public final class Monitor implements AutoCloseable {
   private static final TableName ANY_TABLE = TableName.parse("health");
 
   private final ExecutorService threads =
-      Executors.newCachedThreadPool(
-          new ThreadFactoryBuilder().setNameFormat("firn-monitor-%d").setDaemon(true).build());
+      Executors.newCachedThreadPool(Threads.named("firn-monitor"));
 
   /** The library loads in the background, so that the first request does not wait for it. */
   private final Supplier<CompletableFuture<Activity>> activity =

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
  * Bytes on their way to a file. They lie in blocks of a few sizes, so none is copied as they grow,
  * and the pool can use the same blocks for any data.
  */
-final class Blocks implements AutoCloseable {
+final class OutputBlocks implements AutoCloseable {
   private static final int SMALLEST = 16 << 10;
   private static final int LARGEST = 1 << 20;
 
@@ -18,7 +18,7 @@ final class Blocks implements AutoCloseable {
   private final List<NativeBytes> blocks = new ArrayList<>();
   private int size;
 
-  Blocks(BufferPool pool) {
+  OutputBlocks(BufferPool pool) {
     this.pool = pool;
   }
 
@@ -39,7 +39,7 @@ final class Blocks implements AutoCloseable {
   }
 
   /** Leaves the other empty. */
-  void takeAll(Blocks other) {
+  void takeAll(OutputBlocks other) {
     size = Math.addExact(size, other.size);
     blocks.addAll(other.blocks);
     other.blocks.clear();
