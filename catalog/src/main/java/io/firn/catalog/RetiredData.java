@@ -118,14 +118,15 @@ final class RetiredData {
     }
   }
 
-  Set<Long> uncollected(Set<Long> partitionIds) {
+  Set<Long> live(Set<Long> partitionIds) {
     Set<Long> found = new HashSet<>();
     for (List<Long> ids : Iterables.partition(partitionIds, Database.LIST_SIZE)) {
       found.addAll(
           database.read(
               handle ->
                   handle
-                      .createQuery("SELECT id FROM partitions WHERE id IN (<ids>)")
+                      .createQuery(
+                          "SELECT partition_id FROM table_partitions WHERE partition_id IN (<ids>) AND end_version IS NULL")
                       .bindList("ids", ids)
                       .mapTo(Long.class)
                       .list()));

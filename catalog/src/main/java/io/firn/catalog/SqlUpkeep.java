@@ -47,8 +47,8 @@ record SqlUpkeep(
   }
 
   @Override
-  public Set<Long> uncollected(Set<Long> partitionIds) {
-    return retired.uncollected(partitionIds);
+  public Set<Long> live(Set<Long> partitionIds) {
+    return retired.live(partitionIds);
   }
 
   @Override

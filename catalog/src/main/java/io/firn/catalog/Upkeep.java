@@ -27,8 +27,8 @@ public interface Upkeep {
   /** Calls the listener once rows that a user removed have been collected. */
   void onErasure(Runnable emptyCache);
 
-  /** Those of the partitions that have not been collected. */
-  Set<Long> uncollected(Set<Long> partitionIds);
+  /** Those of the partitions that some table still has. */
+  Set<Long> live(Set<Long> partitionIds);
 
   /** Groups the zone maps of a large table's older partitions, so that pruning reads few. */
   void groupZones(Table table);

@@ -1,5 +1,7 @@
 package io.firn.ingest;
 
+import io.firn.config.Settings;
+import io.firn.core.NodeRole;
 import io.firn.writer.Packing;
 import java.util.function.BooleanSupplier;
 
@@ -27,9 +29,11 @@ final class PackingChoice {
   }
 
   static PackingChoice of(Services services) {
+    Settings settings = services.settings();
+    boolean packsLater =
+        settings.maintenance().merge() && settings.node().has(NodeRole.MAINTENANCE);
     return new PackingChoice(
-        services.settings().ingest().threads(),
-        () -> services.settings().maintenance().merge() && services.store().hasRoomToSpare());
+        settings.ingest().threads(), () -> packsLater && services.store().hasRoomToSpare());
   }
 
   synchronized void inputRead() {

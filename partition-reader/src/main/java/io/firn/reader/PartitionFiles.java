@@ -57,12 +57,10 @@ public final class PartitionFiles {
     this.copies = new ScanCopies(settings);
   }
 
-  /**
-   * Removes the copies of partitions that are gone from the catalog, unless they are being read.
-   */
-  public void forgetCollected(Upkeep catalog) {
-    inline.forgetAllBut(catalog::uncollected);
-    copies.forgetAllBut(catalog::uncollected);
+  /** Removes the copies of partitions that no table has any more, unless they are being read. */
+  public void forgetEnded(Upkeep catalog) {
+    inline.forgetAllBut(catalog::live);
+    copies.forgetAllBut(catalog::live);
   }
 
   /** Whether stored partitions have to be fetched. */

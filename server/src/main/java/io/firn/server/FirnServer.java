@@ -98,7 +98,7 @@ public final class FirnServer implements AutoCloseable {
     PartitionFiles files = new PartitionFiles(settings, store);
     StoredRecords records = own(new StoredRecords(settings, files));
     catalog.timeTravel().cutWith(new PartitionCutter(settings, store, records));
-    catalog.upkeep().onErasure(() -> files.forgetCollected(catalog.upkeep()));
+    catalog.upkeep().onErasure(() -> files.forgetEnded(catalog.upkeep()));
     // SQL commands the pipes, and the pipes and the loader shape rows with SQL.
     CompletableFuture<Loader> loader = new CompletableFuture<>();
     QueryService queries = own(new QueryService(settings, catalog, files, clock, loader::join));

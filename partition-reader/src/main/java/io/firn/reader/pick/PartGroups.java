@@ -59,9 +59,10 @@ final class PartGroups {
       Footer.Chunk chunk = group.values(fieldId);
       if (chunk != null) {
         addChunk(file, chunk);
+        // Queries count on a stored row group to bound the text that they meet at once.
+        endGroup();
       }
     }
-    endGroup();
     return groups;
   }
 
