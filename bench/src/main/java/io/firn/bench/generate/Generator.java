@@ -27,7 +27,13 @@ public enum Generator {
   /** Logs whose shape changes in runs. */
   LOGS(Logs::record),
   /** Short flat records. */
-  TRIPS(Trips::record);
+  TRIPS(Trips::record),
+  /** Orders, each with an array of objects. */
+  ORDERS(Regular::order),
+  /** Measurements with all the digits of a double. */
+  READINGS(Regular::reading),
+  /** Records that are mostly one long text. */
+  ARTICLES(Regular::article);
 
   private static final int BLOCK_RECORDS = 1024;
   private static final int MILLIS_PER_RECORD = 40;

@@ -66,6 +66,11 @@ public record Workload(
           of(
               "job.id:text timestamp:time service:text http.request.path:text http.response.bytes:integer factors:array :text");
       case TRIPS -> of("id:text started_at:time zone:text rider:integer meters:integer");
+      case ORDERS ->
+          of(
+              "id:text placed_at:time status:text customer.id:integer total.cents:integer items:array sku:text");
+      case READINGS -> of("id:integer at:time model:text device:text signal:integer");
+      case ARTICLES -> of("id:integer published_at:time section:text author:text views:integer");
     };
   }
 
