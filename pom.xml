@@ -291,7 +291,7 @@
           <forkCount>${firn.forks}</forkCount>
           <!-- The same on every machine, and the longest classes happen to start early. -->
           <runOrder>reversealphabetical</runOrder>
-          <argLine>-Xmx2g -XX:TieredStopAtLevel=${firn.jit} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=${firn.jit} --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
