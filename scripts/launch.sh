@@ -57,10 +57,8 @@ choose_jvm() {
     # The JVM would warn that it cannot also raise priorities.
     flags+=(-XX:ThreadPriorityPolicy=1 -XX:-PrintWarnings -XX:JavaPriority1_To_OSPriority=12)
     flags+=(-XX:JavaPriority2_To_OSPriority=6 -XX:JavaPriority{9,10}_To_OSPriority=0)
-    # The compiler shares the cores with the first loads, so it leaves warm code for later and
-    # inlines less. Loading classes is no reason to collect garbage.
-    flags+=(-XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=6000)
-    flags+=(-XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000)
+    # The compiler shares the cores with the first loads, so it inlines less.
+    # Loading classes is no reason to collect garbage.
     flags+=(-XX:FreqInlineSize=120 -XX:MaxRecursiveInlineLevel=0 -XX:MetaspaceSize=128m)
     collector=-XX:+UseParallelGC
     list_jars '*'
