@@ -1,23 +1,26 @@
 package io.firn.ingest;
 
 import com.google.common.base.Throwables;
+import io.firn.core.Threads;
 import io.firn.typeinfer.Batch;
 import io.firn.typeinfer.BatchBuilder;
 import io.firn.typeinfer.format.Segment;
 import io.firn.writer.RowGroup;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 
 /**
- * Reads one large input into a transaction. The calling thread cuts it into segments and writes the
- * partitions; workers turn the segments into row groups.
+ * Reads one large input into a transaction. The calling thread cuts it into segments, workers turn
+ * those into row groups, and another thread writes them, so that neither the cores nor the store
+ * wait for the other.
  */
 final class SegmentPipeline {
   /** Room for an estimate to be a little low without leaving a sliver for one more segment. */
@@ -27,13 +30,30 @@ final class SegmentPipeline {
 
   private static final int SHORT_SEGMENT = 4 << 20;
 
+  /** They mostly wait for the store, and a load has work for one at a time. */
+  private static final Executor WRITERS =
+      Executors.newCachedThreadPool(Threads.named("firn-write"));
+
+  private record Step(
+      int inputBytes,
+      CompletableFuture<Optional<RowGroup>> encoded,
+      CompletableFuture<Void> written) {
+    /** Returns only once no thread works on it. */
+    void discard() {
+      written.exceptionally(failure -> null).join();
+      encoded.exceptionally(failure -> Optional.empty()).join().ifPresent(RowGroup::close);
+    }
+  }
+
   private final Services services;
   private final Executor workers;
   private final Loading loading;
   private final Transaction transaction;
   private final SegmentMemory.Share share;
   private final PackingChoice choice;
-  private final Deque<CompletableFuture<Optional<RowGroup>>> inFlight = new ArrayDeque<>();
+  private final List<Step> inFlight = new ArrayList<>();
+  private volatile boolean abandoned;
+  private CompletableFuture<Void> lastWrite = CompletableFuture.completedFuture(null);
   private CompletableFuture<Void> lastTurn = CompletableFuture.completedFuture(null);
 
   private SegmentPipeline(
@@ -85,24 +105,37 @@ final class SegmentPipeline {
         more = !segment.last() && loading.wantsMore();
         // There is no room to read on beside a huge record.
         boolean waitsForAll = !more || services.memory().isOversize(segment.length());
-        while (!inFlight.isEmpty()
-            && (waitsForAll || inFlight.size() >= 2 * threads || inFlight.element().isDone())) {
-          resultOf(inFlight.remove()).ifPresent(this::write);
-        }
+        awaitRoom(waitsForAll ? 1 : 2 * threads);
       }
     } finally {
-      inFlight.forEach(
-          unwanted ->
-              unwanted
-                  .exceptionally(failure -> Optional.empty())
-                  .join()
-                  .ifPresent(RowGroup::close));
+      abandoned = true;
+      inFlight.forEach(Step::discard);
+    }
+  }
+
+  /**
+   * Returns once fewer than so many segments are not yet encoded, and what is not yet written is
+   * less than as many of the largest size.
+   */
+  private void awaitRoom(int segments) {
+    long room = (segments - 1L) * share.largestSegment();
+    while (!inFlight.isEmpty()
+        && (inFlight.get(0).written().isDone()
+            || inFlight.stream().mapToLong(Step::inputBytes).sum() > room
+            || segments == 1)) {
+      await(inFlight.get(0).written());
+      inFlight.remove(0);
+    }
+    if (inFlight.size() >= segments) {
+      await(inFlight.get(inFlight.size() - segments).encoded());
     }
   }
 
   private void write(RowGroup rowGroup) {
-    transaction.append(rowGroup);
-    choice.rowGroupWritten();
+    if (!abandoned) {
+      transaction.append(rowGroup);
+      choice.rowGroupWritten();
+    }
   }
 
   /**
@@ -111,11 +144,7 @@ final class SegmentPipeline {
    * written.
    */
   private int segmentSize(Reading reading, long bytesSoFar, int threads) {
-    int largest =
-        (int)
-            Math.min(
-                share.largestSegment(),
-                Math.max(SHORT_SEGMENT, bytesSoFar / threads / 2 + SHORT_SEGMENT));
+    int largest = (int) Math.min(share.largestSegment(), bytesSoFar / threads / 2 + SHORT_SEGMENT);
     OptionalLong remaining = reading.remainingBytes();
     if (remaining.isEmpty()) {
       return largest;
@@ -132,9 +161,13 @@ final class SegmentPipeline {
     services.memory().admit(segment);
     choice.inputRead();
     // Workers take segments in order, so the one that another waits for is always running.
-    inFlight.add(
+    CompletableFuture<Optional<RowGroup>> encoded =
         CompletableFuture.supplyAsync(
-            () -> toRowGroup(segment, whole, previousTurn, turn), workers));
+            () -> toRowGroup(segment, whole, previousTurn, turn), workers);
+    lastWrite =
+        lastWrite.thenAcceptBothAsync(
+            encoded, (earlier, rowGroup) -> rowGroup.ifPresent(this::write), WRITERS);
+    inFlight.add(new Step(segment.length(), encoded, lastWrite));
   }
 
   private Optional<RowGroup> toRowGroup(
@@ -163,9 +196,9 @@ final class SegmentPipeline {
     return rowGroup;
   }
 
-  private static Optional<RowGroup> resultOf(CompletableFuture<Optional<RowGroup>> work) {
+  private static void await(CompletableFuture<?> work) {
     try {
-      return work.join();
+      work.join();
     } catch (CompletionException e) {
       Throwables.throwIfUnchecked(Objects.requireNonNullElse(e.getCause(), e));
       throw e;
