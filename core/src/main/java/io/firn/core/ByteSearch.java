@@ -1,15 +1,10 @@
 package io.firn.core;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import static io.firn.core.Words.HIGH_BITS;
+import static io.firn.core.Words.ONES;
 
 /** Searches in text, eight bytes at a time. Each returns {@code end} when it finds nothing. */
 public final class ByteSearch {
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
 
   private ByteSearch() {}
 
@@ -17,7 +12,7 @@ public final class ByteSearch {
   public static int stringBreak(byte[] text, int from, int end) {
     int at = from;
     for (; at <= end - Long.BYTES; at += Long.BYTES) {
-      long word = (long) WORDS.get(text, at);
+      long word = Words.at(text, at);
       // A subtraction borrows only from a matching byte, so the lowest flagged byte is exact.
       long quoteOrControl = (word ^ (ONES * 0x02)) - ONES * 0x21;
       long backslash = (word ^ (ONES * '\\')) - ONES;
@@ -37,7 +32,7 @@ public final class ByteSearch {
     while (at <= end - 4 * Long.BYTES && (eitherOfFourWords(text, at) & HIGH_BITS) == 0) {
       at += 4 * Long.BYTES;
     }
-    while (at <= end - Long.BYTES && ((long) WORDS.get(text, at) & HIGH_BITS) == 0) {
+    while (at <= end - Long.BYTES && (Words.at(text, at) & HIGH_BITS) == 0) {
       at += Long.BYTES;
     }
     while (at < end && text[at] >= 0) {
@@ -47,17 +42,17 @@ public final class ByteSearch {
   }
 
   private static long eitherOfFourWords(byte[] text, int at) {
-    return (long) WORDS.get(text, at)
-        | (long) WORDS.get(text, at + 8)
-        | (long) WORDS.get(text, at + 16)
-        | (long) WORDS.get(text, at + 24);
+    return Words.at(text, at)
+        | Words.at(text, at + 8)
+        | Words.at(text, at + 16)
+        | Words.at(text, at + 24);
   }
 
   /** A weak hash of a quoted key, from its length and a few of its bytes. */
   public static int hash(byte[] text, int from, int end) {
     long mixed =
         end - from >= Long.BYTES
-            ? (long) WORDS.get(text, from) * 31 + (long) WORDS.get(text, end - Long.BYTES)
+            ? Words.at(text, from) * 31 + Words.at(text, end - Long.BYTES)
             : (text[(from + end) >>> 1] << 16) + (text[from + 1] << 8) + text[end - 2];
     return (int) ((((mixed ^ (mixed >>> 32)) + end - from) * 0x9e3779b97f4a7c15L) >>> 40);
   }
@@ -70,7 +65,7 @@ public final class ByteSearch {
     int count = 0;
     int at = from;
     for (; at <= end - Long.BYTES; at += Long.BYTES) {
-      long difference = (long) WORDS.get(text, at) ^ (ONES * ascii);
+      long difference = Words.at(text, at) ^ (ONES * ascii);
       count += Long.bitCount(~(((difference & ~HIGH_BITS) + ~HIGH_BITS) | difference) & HIGH_BITS);
     }
     for (; at < end; at++) {
@@ -84,7 +79,7 @@ public final class ByteSearch {
     int count = end - from;
     int at = from;
     for (; at <= end - Long.BYTES; at += Long.BYTES) {
-      long word = (long) WORDS.get(text, at);
+      long word = Words.at(text, at);
       count -= Long.bitCount(word & ~(word << 1) & HIGH_BITS);
     }
     for (; at < end; at++) {

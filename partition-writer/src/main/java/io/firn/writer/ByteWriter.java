@@ -1,16 +1,13 @@
 package io.firn.writer;
 
+import io.firn.core.Words;
 import java.io.OutputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A growing, reusable byte array with Parquet's little-endian numbers and bit packing. */
 final class ByteWriter extends OutputStream {
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private byte[] bytes = new byte[1024];
   private int size;
@@ -50,7 +47,7 @@ final class ByteWriter extends OutputStream {
 
   void littleEndian(long value, int length) {
     int at = extend(length);
-    LONGS.set(bytes, at, value);
+    Words.put(bytes, at, value);
   }
 
   void setInt(int at, int value) {
@@ -82,12 +79,12 @@ final class ByteWriter extends OutputStream {
       word |= values[i] << used;
       used += width;
       if (used >= Long.SIZE) {
-        LONGS.set(bytes, at, word);
+        Words.put(bytes, at, word);
         at += Long.BYTES;
         used -= Long.SIZE;
         word = used == 0 ? 0 : values[i] >>> (width - used);
       }
     }
-    LONGS.set(bytes, at, word);
+    Words.put(bytes, at, word);
   }
 }

@@ -11,6 +11,7 @@ import io.firn.typeinfer.format.PlainNumber;
 import io.firn.typeinfer.json.Expected;
 import io.firn.typeinfer.json.SliceParser;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
@@ -28,6 +29,7 @@ final class JsonWalker {
   private static final Expected FALSE = new Expected("false");
   private static final Expected NULL = new Expected("null");
   private static final byte[] NO_TEXT = {};
+  private static final int LONGEST_LEAD = 512;
 
   private final PathTree tree;
   private final ScalarTyper typer;
@@ -38,6 +40,7 @@ final class JsonWalker {
   private int depthLeft;
   private long objects;
   private int row;
+  private int afterKey;
   private boolean normal;
   private @Nullable BitSet numberEnds;
 
@@ -71,8 +74,13 @@ final class JsonWalker {
     return normal && !parser.sawLoneSurrogate();
   }
 
-  private int value(SliceParser parser, PathNode node, int at) throws IOException {
+  private int value(SliceParser parser, PathNode node, int start) throws IOException {
+    int at = start;
     byte first = byteAt(at);
+    if (first <= ' ') {
+      at = skipSpace(at);
+      first = byteAt(at);
+    }
     if (first == '"') {
       return string(parser, node, at);
     }
@@ -140,11 +148,13 @@ final class JsonWalker {
 
   private int array(SliceParser parser, PathNode node, int start) throws IOException {
     PathNode element = tree.element(node);
-    int at = open(parser, start);
-    for (boolean more = byteAt(at) != ']'; more; ) {
-      at = skipSpace(value(parser, element, at));
-      more = byteAt(at) == ',';
-      at = more ? skipSpace(at + 1) : at;
+    descend(parser);
+    int at = skipSpace(start + 1);
+    if (byteAt(at) != ']') {
+      at = value(parser, element, at);
+      while (byteAt(at) == ',' || byteAt(at = skipSpace(at)) == ',') {
+        at = value(parser, element, at + 1);
+      }
     }
     at = close(parser, at, ']');
     if (node.typed) {
@@ -161,15 +171,20 @@ final class JsonWalker {
     Set<String> keysWithoutNode = null;
     PathNode previous = null;
     PathNode expected = node.firstKey;
-    int at = open(parser, start);
-    for (boolean more = byteAt(at) != '}'; more; ) {
+    descend(parser);
+    int at = start;
+    do {
       PathNode child = expected;
+      at++;
       // The key that came here last time needs no decoding and no lookup.
-      if (child != null && child.spelling.isAt(text, at, end)) {
-        at += child.spelling.length();
+      if (child != null && child.lead.isAt(text, at, end)) {
+        at += child.lead.length();
+      } else if (at == start + 1 && byteAt(skipSpace(at)) == '}') {
+        at = skipSpace(at);
+        break;
       } else {
-        child = findChild(parser, node, at, previous);
-        at = after(parser, skipSpace(parser.position()), ':');
+        child = findChild(parser, node, at, previous, expected);
+        at = afterKey;
       }
       if (child == null) {
         keysWithoutNode = keysWithoutNode == null ? new HashSet<>() : keysWithoutNode;
@@ -188,10 +203,8 @@ final class JsonWalker {
         }
         previous.lastObject = serial;
       }
-      at = skipSpace(value(parser, child, skipSpace(at)));
-      more = byteAt(at) == ',';
-      at = more ? skipSpace(at + 1) : at;
-    }
+      at = value(parser, child, at);
+    } while (byteAt(at) == ',' || byteAt(at = skipSpace(at)) == ',');
     if (keysWithoutNode != null) {
       heldKeys.release(keysWithoutNode);
     }
@@ -200,8 +213,15 @@ final class JsonWalker {
 
   /** Reads a key that was not the one expected, and expects it next time. */
   private @Nullable PathNode findChild(
-      SliceParser parser, PathNode object, int at, @Nullable PathNode previous) throws IOException {
+      SliceParser parser,
+      PathNode object,
+      int start,
+      @Nullable PathNode previous,
+      @Nullable PathNode expected)
+      throws IOException {
+    int at = skipSpace(start);
     parser.readKey(after(parser, at, '"'));
+    afterKey = skipSpace(after(parser, skipSpace(parser.position()), ':'));
     int hash = ByteSearch.hash(text, at, parser.position());
     PathNode child = object.recentChild(hash, text, at, end);
     if (child == null) {
@@ -215,7 +235,9 @@ final class JsonWalker {
       }
       object.rememberChild(hash, child);
     }
-    if (previous == null) {
+    if (child == expected && afterKey - start <= LONGEST_LEAD && !parser.sawLoneSurrogate()) {
+      child.lead = new Expected(Arrays.copyOfRange(text, start, afterKey));
+    } else if (previous == null) {
       object.firstKey = child;
     } else {
       previous.nextKey = child;
@@ -223,11 +245,10 @@ final class JsonWalker {
     return child;
   }
 
-  private int open(SliceParser parser, int at) throws JsonParseException {
+  private void descend(SliceParser parser) throws JsonParseException {
     if (--depthLeft < 0) {
       throw new JsonParseException(parser, "The record is nested too deep");
     }
-    return skipSpace(at + 1);
   }
 
   private int close(SliceParser parser, int at, char closer) throws JsonParseException {

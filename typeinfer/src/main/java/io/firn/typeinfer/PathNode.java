@@ -43,6 +43,9 @@ final class PathNode {
   /** The key that last followed this one. */
   @Nullable PathNode nextKey;
 
+  /** What stands between a brace or comma and the value: the key, as the input spaces it. */
+  Expected lead;
+
   /** The serial number of the last object that had this key. */
   long lastObject;
 
@@ -53,6 +56,7 @@ final class PathNode {
     this.parent = parent;
     this.key = key;
     this.spelling = Expected.key(key);
+    this.lead = spelling;
     this.depth = parent == null ? 0 : parent.depth + 1;
     this.typed = typed;
     this.refusal = refusal;

@@ -45,17 +45,19 @@ final class ScalarTyper {
 
   /** The text is the {@code number} that was just read, and perhaps an exponent. */
   void number(PathNode node, int row, PlainNumber number, byte[] text, int start, int end) {
+    long size = number.unscaled(text, start);
     long sign = number.sign();
     if (number.length() < end - start) {
-      longFraction(node, row, number, text, start, end);
-    } else if (number.scale() == 0 && number.fitLong()) {
-      long size = number.unscaled();
+      int exponent = PlainNumber.exponent(text, start + number.length(), end);
+      fraction(
+          node, row, number, NearestDouble.of(size, exponent - number.scale()), text, start, end);
+    } else if (number.scale() == 0 && size >= 0) {
       word(node, ValueType.BIGINT, row, (size ^ -sign) + sign, size - sign >= 0);
     } else if (number.digits() <= SAFE_DOUBLE_DIGITS) {
-      double size = number.unscaled() / POWERS_OF_TEN[number.scale()];
-      word(node, ValueType.DOUBLE, row, Double.doubleToRawLongBits(size) | sign << 63, true);
+      double exact = size / POWERS_OF_TEN[number.scale()];
+      word(node, ValueType.DOUBLE, row, Double.doubleToRawLongBits(exact) | sign << 63, true);
     } else if (number.scale() > 0) {
-      longFraction(node, row, number, text, start, end);
+      fraction(node, row, number, NearestDouble.of(size, -number.scale()), text, start, end);
     } else if (number.digits() > DECIMAL_DIGITS) {
       marker(node, ValueType.HUGE_INTEGER, row);
     } else {
@@ -72,14 +74,17 @@ final class ScalarTyper {
     }
   }
 
-  private void longFraction(
-      PathNode node, int row, PlainNumber number, byte[] text, int start, int end) {
-    double value = JavaDoubleParser.parseDouble(text, start, end - start);
+  /** The number without its sign is {@code known}, or else that is NaN. */
+  private void fraction(
+      PathNode node, int row, PlainNumber number, double known, byte[] text, int start, int end) {
+    long sign = number.sign();
+    double size =
+        Double.isNaN(known)
+            ? Math.abs(JavaDoubleParser.parseDouble(text, start, end - start))
+            : known;
     boolean exact =
-        number.digits() <= SAFE_DOUBLE_DIGITS
-            && Math.abs(value) >= Double.MIN_NORMAL
-            && Double.isFinite(value);
-    word(node, ValueType.DOUBLE, row, Double.doubleToRawLongBits(value), exact);
+        number.digits() <= SAFE_DOUBLE_DIGITS && size >= Double.MIN_NORMAL && Double.isFinite(size);
+    word(node, ValueType.DOUBLE, row, Double.doubleToRawLongBits(size) | sign << 63, exact);
   }
 
   /** NaN or an infinity, which raw holds as a string. */

@@ -11,6 +11,7 @@ import io.firn.typeinfer.format.PlainNumber;
 import io.firn.typeinfer.json.SliceParser;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -83,12 +84,30 @@ class JsonWalkerTest {
       byte[] text = ("7" + written + "7".repeat(random.nextInt(9))).getBytes(UTF_8);
 
       assertThat(number.read(text, 1, 1 + written.length())).isEqualTo(1 + written.length());
-      assertThat(
-              BigDecimal.valueOf(
-                  number.sign() == 1 ? -number.unscaled() : number.unscaled(), number.scale()))
+      long unscaled = number.unscaled(text, 1);
+      assertThat(BigDecimal.valueOf(number.sign() == 1 ? -unscaled : unscaled, number.scale()))
           .as("seed %d", seed)
           .isEqualTo(expected);
     }
+  }
+
+  @Test
+  void aDecimalBesideTheMiddleOfTwoDoublesIsRoundedRightOrLeftToTheParser() {
+    int told = 0;
+    for (int round = 0; round < 50_000; round++) {
+      double lower = Math.pow(10, random.nextDouble(-40, 60));
+      BigDecimal middle = new BigDecimal(lower).add(new BigDecimal(Math.ulp(lower) / 2));
+      BigDecimal near = middle.round(new MathContext(16 + random.nextInt(3)));
+      long digits = near.unscaledValue().longValueExact() + random.nextInt(-1, 2);
+      double nearest = NearestDouble.of(digits, -near.scale());
+      if (!Double.isNaN(nearest)) {
+        assertThat(nearest)
+            .as("seed %d", seed)
+            .isEqualTo(Double.parseDouble(digits + "e" + -near.scale()));
+        told++;
+      }
+    }
+    assertThat(told).isGreaterThan(45_000);
   }
 
   private String value(int depth) {

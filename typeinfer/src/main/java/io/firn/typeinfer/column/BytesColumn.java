@@ -3,10 +3,8 @@ package io.firn.typeinfer.column;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
 import io.firn.core.ValueType;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import io.firn.core.Words;
 import java.math.BigInteger;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
 import org.apache.arrow.memory.ArrowBuf;
@@ -17,8 +15,6 @@ public final class BytesColumn extends Column {
   public static final int DECIMAL_BYTES = 16;
 
   private static final int SHORT = 2 * Long.BYTES;
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
   private final BufferPool pool;
   private ArrowBuf offsets;
@@ -28,6 +24,7 @@ public final class BytesColumn extends Column {
   private long bytesAddress;
   private long valuesRoom;
   private long bytesRoom;
+  private int used;
 
   public BytesColumn(ValueType type, BufferPool pool, long expectedBytes) {
     super(type);
@@ -57,7 +54,7 @@ public final class BytesColumn extends Column {
   }
 
   public void add(int row, byte[] source, int start, int end) {
-    int offset = MemoryUtil.getInt(offsetsAddress + (long) count() * Integer.BYTES);
+    int offset = used;
     int length = end - start;
     if (count() == valuesRoom || (long) offset + length > bytesRoom) {
       makeRoomForOne((long) offset + length);
@@ -65,13 +62,20 @@ public final class BytesColumn extends Column {
     long target = bytesAddress + offset;
     if (length <= SHORT && start + SHORT <= source.length) {
       // Two words cost less than a call to copy, and the next value overwrites the excess.
-      MemoryUtil.putLong(target, (long) WORDS.get(source, start));
-      MemoryUtil.putLong(target + Long.BYTES, (long) WORDS.get(source, start + Long.BYTES));
+      MemoryUtil.putLong(target, Words.at(source, start));
+      MemoryUtil.putLong(target + Long.BYTES, Words.at(source, start + Long.BYTES));
     } else {
       Objects.checkFromToIndex(start, end, source.length);
       MemoryUtil.copyToMemory(source, start, target, length);
     }
-    MemoryUtil.putInt(offsetsAddress + (claim(row) + 1L) * Integer.BYTES, offset + length);
+    used = offset + length;
+    MemoryUtil.putInt(offsetsAddress + (claim(row) + 1L) * Integer.BYTES, used);
+  }
+
+  @Override
+  public void truncate(int firstRow) {
+    super.truncate(firstRow);
+    used = offset(count());
   }
 
   private void makeRoomForOne(long length) {

@@ -76,7 +76,7 @@ public abstract sealed class Column implements AutoCloseable
   }
 
   /** Forgets all that came from {@code firstRow} and later rows. */
-  public final void truncate(int firstRow) {
+  public void truncate(int firstRow) {
     count -= rows.truncate(firstRow);
     for (int i = 0; i < firstRowByTrait.length; i++) {
       firstRowByTrait[i] = firstRowByTrait[i] < firstRow ? firstRowByTrait[i] : NEVER;

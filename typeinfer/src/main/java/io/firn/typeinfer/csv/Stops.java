@@ -1,20 +1,16 @@
 package io.firn.typeinfer.csv;
 
+import static io.firn.core.Words.HIGH_BITS;
+import static io.firn.core.Words.ONES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import io.firn.core.Words;
 
 /**
  * Finds the next of three bytes or of those that JSON escapes, eight bytes at a time. Each
  * component is one byte, repeated.
  */
 record Stops(long first, long second, long third) {
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
 
   /** Stops at the first byte of each text that has one. */
   static Stops of(String first, String second, String third) {
@@ -29,7 +25,7 @@ record Stops(long first, long second, long third) {
   int next(byte[] text, int from, int end) {
     int at = from;
     for (; at <= end - Long.BYTES; at += Long.BYTES) {
-      long found = stops((long) WORDS.get(text, at));
+      long found = stops(Words.at(text, at));
       if (found != 0) {
         return at + (Long.numberOfTrailingZeros(found) >>> 3);
       }
@@ -42,7 +38,7 @@ record Stops(long first, long second, long third) {
 
   /** Flags, among eight bytes, exactly those that JSON escapes or that equal the first. */
   long all(byte[] text, int at) {
-    long word = (long) WORDS.get(text, at);
+    long word = Words.at(text, at);
     long low = word & ~HIGH_BITS;
     long aboveQuoteOrControl = ((low ^ (ONES * 0x02)) + ONES * (0x80 - 0x21));
     long notBackslash = (low ^ (ONES * '\\')) + ~HIGH_BITS;
@@ -79,8 +75,7 @@ record Stops(long first, long second, long third) {
   static int indexOf(byte wanted, byte[] text, int from, int end) {
     long pattern = ONES * (wanted & 0xff);
     int at = from;
-    while (at <= end - Long.BYTES
-        && (zeros((long) WORDS.get(text, at) ^ pattern) & HIGH_BITS) == 0) {
+    while (at <= end - Long.BYTES && (zeros(Words.at(text, at) ^ pattern) & HIGH_BITS) == 0) {
       at += Long.BYTES;
     }
     while (at < end && text[at] != wanted) {

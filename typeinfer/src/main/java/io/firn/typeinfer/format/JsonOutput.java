@@ -5,20 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.firn.config.Settings;
 import io.firn.core.ByteSearch;
+import io.firn.core.Words;
 import io.firn.typeinfer.json.Faults;
 import io.firn.typeinfer.json.SliceParser;
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of one record that is being converted from text, in an array that is used again. */
 public final class JsonOutput {
   private static final int SHORT = 2 * Long.BYTES;
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
   private static final byte[] TRUE = "true".getBytes(UTF_8);
   private static final byte[] FALSE = "false".getBytes(UTF_8);
 
@@ -48,8 +44,8 @@ public final class JsonOutput {
     makeRoom(end - start + SHORT);
     if (end - start <= SHORT && start + SHORT <= json.length) {
       // Two words cost less than a call to copy, and what follows overwrites the excess.
-      WORDS.set(bytes, length, (long) WORDS.get(json, start));
-      WORDS.set(bytes, length + Long.BYTES, (long) WORDS.get(json, start + Long.BYTES));
+      Words.put(bytes, length, Words.at(json, start));
+      Words.put(bytes, length + Long.BYTES, Words.at(json, start + Long.BYTES));
     } else {
       System.arraycopy(json, start, bytes, length, end - start);
     }

@@ -1,25 +1,21 @@
 package io.firn.typeinfer.format;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import static io.firn.core.Words.HIGH_BITS;
+import static io.firn.core.Words.ONES;
+
+import io.firn.core.Words;
 import java.util.stream.LongStream;
 
 /**
- * The last number read that has only a sign, digits and a point. Digits are taken eight at a time,
- * because a loop over them costs a mispredicted branch for each number.
+ * The shape of the last number read that has only a sign, digits and a point. Digits are taken
+ * eight at a time, because a loop over them costs a mispredicted branch for each number.
  */
 public final class PlainNumber {
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
   private static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, power -> power * 10).limit(Long.BYTES + 1).toArray();
   private static final int LONG_DIGITS = 19;
 
   private int sign;
-  private long unscaled;
   private int digits;
   private int scale;
 
@@ -28,9 +24,8 @@ public final class PlainNumber {
     // Without a branch, since signs often come at random.
     sign = start < end ? (((text[start] & 0xff) ^ '-') - 1) >>> 31 : 0;
     int first = start + sign;
-    unscaled = 0;
+    int point = afterDigits(text, first, end);
     scale = 0;
-    int point = addDigits(text, first, end);
     digits = point - first;
     if (digits == 0 || (text[first] == '0' && digits > 1)) {
       return -1;
@@ -38,7 +33,7 @@ public final class PlainNumber {
     if (point == end || text[point] != '.') {
       return point;
     }
-    int after = addDigits(text, point + 1, end);
+    int after = afterDigits(text, point + 1, end);
     scale = after - point - 1;
     digits += scale;
     return scale == 0 ? -1 : after;
@@ -48,11 +43,17 @@ public final class PlainNumber {
   public static int afterExponent(byte[] text, int start, int end) {
     int first = start + 1;
     first += first < end && (text[first] == '-' || text[first] == '+') ? 1 : 0;
-    int at = first;
-    while (at < end && text[at] >= '0' && text[at] <= '9') {
-      at++;
+    int after = afterDigits(text, first, end);
+    return after > first ? after : -1;
+  }
+
+  /** The value of a well-formed exponent, from its letter on. A huge one is only huge. */
+  public static int exponent(byte[] text, int start, int end) {
+    int size = 0;
+    for (int at = text[start + 1] < '0' ? start + 2 : start + 1; at < end; at++) {
+      size = Math.min(size * 10 + text[at] - '0', Short.MAX_VALUE);
     }
-    return at > first ? at : -1;
+    return text[start + 1] == '-' ? -size : size;
   }
 
   /** 1 for a minus, and otherwise 0. */
@@ -65,13 +66,14 @@ public final class PlainNumber {
     return sign + digits + Math.min(scale, 1);
   }
 
-  /** The digits without sign and point, if they {@link #fitLong}. */
-  public long unscaled() {
-    return unscaled;
-  }
-
-  public boolean fitLong() {
-    return digits < LONG_DIGITS || (digits == LONG_DIGITS && unscaled >= 0);
+  /** The digits without sign and point; negative if a long is too short for them. */
+  public long unscaled(byte[] text, int start) {
+    if (digits > LONG_DIGITS) {
+      return -1;
+    }
+    int whole = digits - scale;
+    long value = append(0, text, start + sign, whole);
+    return scale == 0 ? value : append(value, text, start + sign + whole + 1, scale);
   }
 
   public int digits() {
@@ -83,27 +85,37 @@ public final class PlainNumber {
     return scale;
   }
 
-  private int addDigits(byte[] text, int from, int end) {
+  private static int afterDigits(byte[] text, int from, int end) {
     int at = from;
-    while (at <= text.length - Long.BYTES) {
-      long word = (long) WORDS.get(text, at) ^ (ONES * '0');
+    while (at <= end - Long.BYTES) {
+      long word = Words.at(text, at) ^ (ONES * '0');
       long others = ((word + ONES * (0x80 - 10)) | word) & HIGH_BITS;
-      int count = Long.numberOfTrailingZeros(others) >>> 3;
-      if (count > end - at) {
-        break;
-      }
       if (others != 0) {
-        // In two steps, as a shift by the whole word would be none.
-        unscaled = unscaled * POWERS_OF_TEN[count] + valueOf(word << 8 << (56 - count * 8));
-        return at + count;
+        return at + (Long.numberOfTrailingZeros(others) >>> 3);
       }
-      unscaled = unscaled * POWERS_OF_TEN[Long.BYTES] + valueOf(word);
       at += Long.BYTES;
     }
-    for (; at < end && text[at] >= '0' && text[at] <= '9'; at++) {
-      unscaled = unscaled * 10 + (text[at] - '0');
+    while (at < end && text[at] >= '0' && text[at] <= '9') {
+      at++;
     }
     return at;
+  }
+
+  private static long append(long before, byte[] text, int from, int count) {
+    long value = before;
+    int at = from;
+    for (int left = count; at <= text.length - Long.BYTES; left -= Long.BYTES) {
+      long word = Words.at(text, at) ^ (ONES * '0');
+      if (left <= Long.BYTES) {
+        return value * POWERS_OF_TEN[left] + valueOf(word << (Long.SIZE - left * Byte.SIZE));
+      }
+      value = value * 100_000_000 + valueOf(word);
+      at += Long.BYTES;
+    }
+    while (at < from + count) {
+      value = value * 10 + (text[at++] - '0');
+    }
+    return value;
   }
 
   /** Of eight digits, the last of them in the top byte. */

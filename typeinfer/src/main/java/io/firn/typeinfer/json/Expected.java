@@ -3,15 +3,11 @@ package io.firn.typeinfer.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import io.firn.core.Words;
 import java.util.Arrays;
 
 /** Text that is likely to come next, held so that a short one is matched in two comparisons. */
 public final class Expected {
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final int SHORT = 2 * Long.BYTES;
 
   private final byte[] bytes;
@@ -22,11 +18,15 @@ public final class Expected {
   private final long secondMask;
 
   public Expected(String expected) {
-    bytes = expected.getBytes(UTF_8);
+    this(expected.getBytes(UTF_8));
+  }
+
+  public Expected(byte[] expected) {
+    bytes = expected;
     length = bytes.length;
     byte[] padded = Arrays.copyOf(bytes, SHORT);
-    first = (long) WORDS.get(padded, 0);
-    second = (long) WORDS.get(padded, Long.BYTES);
+    first = Words.at(padded, 0);
+    second = Words.at(padded, Long.BYTES);
     firstMask = mask(length);
     secondMask = mask(length - Long.BYTES);
   }
@@ -51,8 +51,8 @@ public final class Expected {
     }
     if (at <= text.length - SHORT) {
       long difference =
-          (((long) WORDS.get(text, at) & firstMask) ^ first)
-              | (((long) WORDS.get(text, at + Long.BYTES) & secondMask) ^ second);
+          ((Words.at(text, at) & firstMask) ^ first)
+              | ((Words.at(text, at + Long.BYTES) & secondMask) ^ second);
       if (difference != 0 || length <= SHORT) {
         return difference == 0;
       }

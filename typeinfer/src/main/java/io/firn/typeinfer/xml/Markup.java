@@ -1,13 +1,13 @@
 package io.firn.typeinfer.xml;
 
+import static io.firn.core.Words.HIGH_BITS;
+import static io.firn.core.Words.ONES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.firn.core.ByteSearch;
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import io.firn.core.Words;
 import java.util.Arrays;
 
 /**
@@ -35,10 +35,6 @@ final class Markup {
   }
 
   private static final int MAX_NAME_BYTES = 4096;
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
 
   final byte[] text;
   final int length;
@@ -210,7 +206,7 @@ final class Markup {
   private int find(int from, int one, int other) {
     int at = from;
     for (; at <= length - Long.BYTES; at += Long.BYTES) {
-      long word = (long) WORDS.get(text, at);
+      long word = Words.at(text, at);
       long found =
           (((word ^ (ONES * one)) - ONES) | ((word ^ (ONES * other)) - ONES)) & ~word & HIGH_BITS;
       if (found != 0) {
