@@ -30,8 +30,20 @@ final class PageWriter implements AutoCloseable {
   /** A smaller page says too little about the next ones, and costs little anyway. */
   private static final int TELLING_BYTES = 32 << 10;
 
-  /** After a page that shrank too little, so many bytes of its column are only framed. */
-  private static final int FRAMED_BYTES = 4 << 20;
+  /** So many bytes of a column go the way that its last usual page suggested. */
+  private static final int BYTES_BETWEEN_TRIALS = 4 << 20;
+
+  private static final int SMALLEST_TABLE = 6;
+
+  private enum Way {
+    USUAL,
+    FRAMED,
+    /**
+     * With next to no search for matches. Prose has many short ones, which cost the fast levels
+     * more time than this and save half as much.
+     */
+    BY_FREQUENCY
+  }
 
   /** More than a header takes, which is known only once its page is compressed. */
   private static final int HEADER_ROOM = 64;
@@ -50,7 +62,8 @@ final class PageWriter implements AutoCloseable {
   private final ByteWriter header = new ByteWriter();
   private final ZstdCompressCtx zstd;
   private final Packing packing;
-  private long bytesToFrame;
+  private Way shortcut = Way.USUAL;
+  private long bytesUntilTrial;
   private long uncompressedBytes;
   private boolean closed;
 
@@ -64,7 +77,7 @@ final class PageWriter implements AutoCloseable {
   }
 
   void startColumn() {
-    bytesToFrame = 0;
+    bytesUntilTrial = 0;
   }
 
   int position() {
@@ -127,17 +140,28 @@ final class PageWriter implements AutoCloseable {
   }
 
   private int compressPage(ByteBuffer target) {
-    boolean framed = bytesToFrame > 0;
+    Way way = bytesUntilTrial > 0 ? shortcut : Way.USUAL;
+    int level = way == Way.USUAL ? packing.zstdLevel() : way == Way.FRAMED ? FRAMING_LEVEL : 1;
     int length =
-        zstd.setLevel(framed ? FRAMING_LEVEL : packing.zstdLevel())
+        zstd.setLevel(level)
+            .setHashLog(way == Way.BY_FREQUENCY ? SMALLEST_TABLE : 0)
             .compressDirectByteBuffer(
                 target, HEADER_ROOM, target.limit() - HEADER_ROOM, page.view(), 0, page.size());
-    if (framed) {
-      bytesToFrame -= page.size();
-    } else if (packing.isHasty() && page.size() >= TELLING_BYTES && length > page.size() / 6) {
-      bytesToFrame = FRAMED_BYTES;
+    if (way != Way.USUAL) {
+      bytesUntilTrial -= page.size();
+    } else if (page.size() >= TELLING_BYTES) {
+      shortcut = wayAfter((double) length / page.size());
+      bytesUntilTrial = BYTES_BETWEEN_TRIALS;
     }
     return length;
+  }
+
+  /** For the pages after one of which the usual way left this share. */
+  private Way wayAfter(double share) {
+    if (packing.isHasty()) {
+      return share > 1.0 / 6 ? Way.FRAMED : Way.USUAL;
+    }
+    return packing.zstdLevel() < 0 && share > 0.66 && share < 0.97 ? Way.BY_FREQUENCY : Way.USUAL;
   }
 
   @Override

@@ -207,6 +207,15 @@ class PartitionWriterTest extends WriterFixture {
     assertThat(storedShareOfRaw(row -> "-".repeat(200) + row, Packing.HASTY)).isLessThan(0.1);
   }
 
+  @Test
+  void textWithFewLongMatchesIsCodedByTheFrequencyOfItsBytes() {
+    Random random = new Random(1);
+    IntFunction<String> hex =
+        row -> Long.toHexString(random.nextLong()) + Long.toHexString(random.nextLong());
+    assertThat(storedShareOfRaw(row -> hex.apply(row) + hex.apply(row), Packing.QUICK))
+        .isLessThan(0.7);
+  }
+
   private double storedShareOfRaw(IntFunction<String> text, Packing packing) {
     try (BatchBuilder builder = new BatchBuilder(registry, pool, 0);
         PartitionWriter writer = writer(Long.MAX_VALUE, 0)) {
