@@ -6,6 +6,7 @@ import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
 import java.time.ZoneOffset;
+import java.util.stream.IntStream;
 
 /**
  * Recognises the strings that are typed as dates and timestamps, without allocating.
@@ -23,10 +24,17 @@ public final class IsoTime {
   private static final int MAX_LENGTH = 35;
   private static final int INVALID = -1_000_000;
 
+  /** By the places that a fraction is short of nine. */
+  private static final int[] NANOS_PER_UNIT =
+      IntStream.iterate(1, unit -> unit * 10).limit(9).toArray();
+
   private long micros;
   private int extraNanos;
   private int lastDate = -1;
   private long lastEpochDay;
+  private long minuteHead;
+  private long minuteTail;
+  private long minuteMicros;
 
   /** Returns DATE, TIMESTAMP or TIMESTAMP_TZ and keeps the value, or VARCHAR for any other text. */
   public ValueType parse(byte[] text, int start, int end) {
@@ -37,12 +45,17 @@ public final class IsoTime {
         || text[start + 7] != '-') {
       return ValueType.VARCHAR;
     }
-    if (!parseDate(text, start)) {
+    if (length >= MINUTES_END) {
+      return parseMinute(text, start)
+          ? parseSeconds(text, start + MINUTES_END, end)
+          : ValueType.VARCHAR;
+    }
+    if (length > DATE_LENGTH || !parseDate(text, start)) {
       return ValueType.VARCHAR;
     }
     micros = lastEpochDay * MICROS_PER_DAY;
     extraNanos = 0;
-    return length == DATE_LENGTH ? ValueType.DATE : parseTime(text, start, end);
+    return ValueType.DATE;
   }
 
   /** As {@link Instant#toString} but for the Z, and without its slow formatter. */
@@ -86,37 +99,51 @@ public final class IsoTime {
     return true;
   }
 
-  private ValueType parseTime(byte[] text, int start, int end) {
+  /** Neighbouring records are often of the same minute, which two comparisons then settle. */
+  private boolean parseMinute(byte[] text, int start) {
+    return (Words.at(text, start) == minuteHead && Words.at(text, start + Long.BYTES) == minuteTail)
+        || parseOtherMinute(text, start);
+  }
+
+  private boolean parseOtherMinute(byte[] text, int start) {
     byte separator = text[start + DATE_LENGTH];
-    if (end - start < MINUTES_END
-        || (separator != 'T' && separator != ' ')
-        || text[start + 13] != ':') {
-      return ValueType.VARCHAR;
-    }
     int hour = twoDigits(text, start + 11);
     int minute = twoDigits(text, start + 14);
+    if ((separator != 'T' && separator != ' ')
+        || text[start + 13] != ':'
+        || (hour | minute) < 0
+        || hour > 23
+        || minute > 59
+        || !parseDate(text, start)) {
+      return false;
+    }
+    minuteHead = Words.at(text, start);
+    minuteTail = Words.at(text, start + Long.BYTES);
+    minuteMicros = lastEpochDay * MICROS_PER_DAY + (hour * 60 + minute) * 60_000_000L;
+    return true;
+  }
+
+  private ValueType parseSeconds(byte[] text, int start, int end) {
     int second = 0;
     int nanos = 0;
-    int at = start + MINUTES_END;
+    int at = start;
     if (at + 3 <= end && text[at] == ':') {
       second = twoDigits(text, at + 1);
       at += 3;
       if (at + 1 < end && text[at] == '.' && isDigit(text[at + 1])) {
         at++;
-        for (int scale = 100_000_000; scale > 0 && at < end && isDigit(text[at]); scale /= 10) {
-          nanos += (text[at++] - '0') * scale;
+        int places = NANOS_PER_UNIT.length;
+        for (; places > 0 && at < end && isDigit(text[at]); places--) {
+          nanos = nanos * 10 + (text[at++] - '0');
         }
+        nanos *= NANOS_PER_UNIT[places];
       }
     }
     int zoneMinutes = at == end ? 0 : zoneMinutes(text, at, end);
-    if ((hour | minute | second) < 0
-        || hour > 23
-        || minute > 59
-        || second > 59
-        || zoneMinutes == INVALID) {
+    if (second < 0 || second > 59 || zoneMinutes == INVALID) {
       return ValueType.VARCHAR;
     }
-    micros += ((hour * 60L + minute - zoneMinutes) * 60 + second) * 1_000_000 + nanos / 1000;
+    micros = minuteMicros + (second - zoneMinutes * 60L) * 1_000_000 + nanos / 1000;
     extraNanos = nanos % 1000;
     return at == end ? ValueType.TIMESTAMP : ValueType.TIMESTAMP_TZ;
   }

@@ -28,6 +28,9 @@ public final class Findings {
     boolean rejected(BadRecord record);
   }
 
+  /** What the check for UTF-8 reads ahead is still in the cache for the parser. */
+  private static final int LOOK_AHEAD = 16 << 10;
+
   private final Segment segment;
   private final byte[] text;
   private final Settings.Limits limits;
@@ -35,7 +38,7 @@ public final class Findings {
   private final Listener listener;
   private final SliceParser parser;
   private long records;
-  private int nextNonAscii = -1;
+  private int asciiEnd;
   private TextPosition lastFault;
   private boolean stopped;
   private UnaryOperator<RecordReader> through = UnaryOperator.identity();
@@ -83,19 +86,21 @@ public final class Findings {
 
   /** For records in the order of the text. */
   public boolean isUtf8(int start, int end) {
-    if (nextNonAscii < start) {
-      nextNonAscii = ByteSearch.nonAscii(text, start, segment.length());
+    if (asciiEnd < start) {
+      asciiEnd = start;
     }
-    while (nextNonAscii < end) {
+    while (asciiEnd < end) {
       // No character reaches over an ASCII byte, so the long stretches between can be skipped.
-      int runEnd = nextNonAscii;
+      int runEnd = asciiEnd;
       while (runEnd < end && text[runEnd] < 0) {
         runEnd++;
       }
-      if (!Utf8.isWellFormed(text, nextNonAscii, runEnd - nextNonAscii)) {
+      if (!Utf8.isWellFormed(text, asciiEnd, runEnd - asciiEnd)) {
         return false;
       }
-      nextNonAscii = ByteSearch.nonAscii(text, runEnd, segment.length());
+      asciiEnd =
+          ByteSearch.nonAscii(
+              text, runEnd, runEnd + Math.min(LOOK_AHEAD, segment.length() - runEnd));
     }
     return true;
   }
