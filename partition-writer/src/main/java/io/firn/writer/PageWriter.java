@@ -24,6 +24,9 @@ final class PageWriter implements AutoCloseable {
   /** As a least length of matches, this saves the fast levels a tenth of their time. */
   private static final int FEW_MATCHES = 7;
 
+  /** Shorter ones come by chance in ids and fractions, and cost more bits than they save. */
+  private static final int TRUE_MATCHES = 6;
+
   /** At this level zstd looks for next to no matches, and so only frames a page. */
   private static final int FRAMING_LEVEL = Zstd.minCompressionLevel();
 
@@ -70,7 +73,7 @@ final class PageWriter implements AutoCloseable {
   PageWriter(Packing packing, BufferPool pool, OutputBlocks output) {
     this.packing = packing;
     zstd = requireNonNullElseGet(IDLE.poll(), ZstdCompressCtx::new);
-    zstd.setMinMatch(packing.zstdLevel() < 0 ? FEW_MATCHES : 0);
+    zstd.setMinMatch(packing.zstdLevel() < 0 ? FEW_MATCHES : packing.isDense() ? TRUE_MATCHES : 0);
     this.output = output;
     page = new NativeBytes(pool, FIRST_BYTES);
     compressed = new NativeBytes(pool, FIRST_BYTES);
