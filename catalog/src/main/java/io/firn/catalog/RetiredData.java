@@ -2,6 +2,7 @@ package io.firn.catalog;
 
 import com.google.common.collect.Iterables;
 import io.firn.storage.ObjectStore;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,11 @@ final class RetiredData {
           Map.entry("hybrid_dead", "load_id, row_position"),
           Map.entry("load_sources", "load_id"),
           Map.entry("replayed_rejects", "load_id, reject_number"));
+
+  /** SQLite overwrites what it deletes, and no load commits meanwhile. */
+  private static final long OVERWRITTEN_AT_ONCE = 1 << 20;
+
+  private record Unwanted(long id, long inlineBytes) {}
 
   private record Retirement(long tableId, long epoch, boolean dropped) {}
 
@@ -104,18 +110,33 @@ final class RetiredData {
 
   private void forgetPartitions(long tableId, String condition) {
     String sql =
-        "SELECT partition_id FROM table_partitions WHERE table_id = ? AND "
+        "SELECT partition_id, (SELECT stored_bytes FROM partitions WHERE id = partition_id AND object_key IS NULL)"
+            + " FROM table_partitions WHERE table_id = ? AND "
             + condition
             + " LIMIT ?";
     while (true) {
-      List<Long> ids =
+      List<Unwanted> found =
           database.read(
-              handle -> handle.select(sql, tableId, Database.LIST_SIZE).mapTo(long.class).list());
-      if (ids.isEmpty()) {
+              handle ->
+                  handle
+                      .select(sql, tableId, Database.LIST_SIZE)
+                      .map((row, context) -> new Unwanted(row.getLong(1), row.getLong(2)))
+                      .list());
+      if (found.isEmpty()) {
         return;
       }
-      database.change(handle -> forgetPartitions(handle, tableId, ids));
+      database.change(handle -> forgetPartitions(handle, tableId, firstFew(found)));
     }
+  }
+
+  private static List<Long> firstFew(List<Unwanted> partitions) {
+    List<Long> ids = new ArrayList<>();
+    for (long bytes = 0; bytes < OVERWRITTEN_AT_ONCE && ids.size() < partitions.size(); ) {
+      Unwanted next = partitions.get(ids.size());
+      ids.add(next.id());
+      bytes += next.inlineBytes();
+    }
+    return ids;
   }
 
   Set<Long> live(Set<Long> partitionIds) {
