@@ -1,9 +1,7 @@
 package io.firn.ingest;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Throwables;
 import io.firn.catalog.NewPartition;
+import io.firn.core.Awaiting;
 import io.firn.core.StoredRow;
 import io.firn.typeinfer.BatchBuilder;
 import io.firn.typeinfer.format.Conversion;
@@ -13,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
@@ -134,10 +131,7 @@ final class RowGroupPipeline implements AutoCloseable {
       return;
     }
     try {
-      transaction.append(((Encoding) step).rowGroup().join());
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw e;
+      transaction.append(Awaiting.resultOf(((Encoding) step).rowGroup()));
     } finally {
       workers.room().release();
     }

@@ -1,6 +1,6 @@
 package io.firn.ingest;
 
-import com.google.common.base.Throwables;
+import io.firn.core.Awaiting;
 import io.firn.core.Threads;
 import io.firn.typeinfer.Batch;
 import io.firn.typeinfer.BatchBuilder;
@@ -9,11 +9,9 @@ import io.firn.writer.RowGroup;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 
@@ -123,11 +121,11 @@ final class SegmentPipeline {
         && (inFlight.get(0).written().isDone()
             || inFlight.stream().mapToLong(Step::inputBytes).sum() > room
             || segments == 1)) {
-      await(inFlight.get(0).written());
+      Awaiting.resultOf(inFlight.get(0).written());
       inFlight.remove(0);
     }
     if (inFlight.size() >= segments) {
-      await(inFlight.get(inFlight.size() - segments).encoded());
+      Awaiting.resultOf(inFlight.get(inFlight.size() - segments).encoded());
     }
   }
 
@@ -194,14 +192,5 @@ final class SegmentPipeline {
     RowGroup rowGroup = transaction.encode(batch, whole, choice.packing(), workers);
     choice.rowGroupEncoded();
     return rowGroup;
-  }
-
-  private static void await(CompletableFuture<?> work) {
-    try {
-      work.join();
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(Objects.requireNonNullElse(e.getCause(), e));
-      throw e;
-    }
   }
 }

@@ -1,16 +1,13 @@
 package io.firn.writer;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
+import io.firn.core.Awaiting;
 import io.firn.core.FixedColumn;
 import io.firn.typeinfer.column.BufferPool;
 import io.firn.typeinfer.column.BytesColumn;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -60,7 +57,7 @@ final class RecordChunk implements AutoCloseable {
         if (slice.take()) {
           encoder.addRecords(raw, slice.first(), slice.count());
         } else {
-          Pages pages = resultOf(slice);
+          Pages pages = Awaiting.resultOf(slice.helped());
           try (OutputBlocks bytes = pages.bytes()) {
             encoder.addPages(bytes, pages.uncompressedBytes());
           }
@@ -82,15 +79,6 @@ final class RecordChunk implements AutoCloseable {
       return new Pages(bytes, encoder.addRecords(raw, slice.first(), slice.count()));
     } catch (RuntimeException | Error e) {
       bytes.close();
-      throw e;
-    }
-  }
-
-  private static Pages resultOf(Slice slice) {
-    try {
-      return slice.helped().join();
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
       throw e;
     }
   }

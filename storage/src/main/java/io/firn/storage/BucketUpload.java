@@ -1,8 +1,6 @@
 package io.firn.storage;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Throwables;
+import io.firn.core.Awaiting;
 import io.firn.core.FirnException;
 import io.firn.core.Threads;
 import java.nio.ByteBuffer;
@@ -11,7 +9,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
@@ -70,7 +67,7 @@ final class BucketUpload implements ObjectStore.Upload {
         bucket.write(key, takeBuffer(), filled);
       } else {
         sendPart();
-        List<String> receipts = parts.stream().map(BucketUpload::whenSent).toList();
+        List<String> receipts = parts.stream().map(Awaiting::resultOf).toList();
         mayExist = true;
         bucket.complete(unfinished, receipts);
       }
@@ -104,7 +101,7 @@ final class BucketUpload implements ObjectStore.Upload {
     if (unfinished == null) {
       unfinished = bucket.begin(key);
     } else {
-      whenSent(parts.get(parts.size() - 1));
+      Awaiting.resultOf(parts.get(parts.size() - 1));
     }
     Bucket.Unfinished upload = unfinished;
     int number = parts.size() + 1;
@@ -120,14 +117,5 @@ final class BucketUpload implements ObjectStore.Upload {
     byte[] bytes = buffer;
     buffer = new byte[0];
     return bytes;
-  }
-
-  private static String whenSent(CompletableFuture<String> part) {
-    try {
-      return part.join();
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw e;
-    }
   }
 }

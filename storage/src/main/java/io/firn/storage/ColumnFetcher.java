@@ -21,9 +21,7 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Copies footers and columns into cached objects, at the offsets that they have in the store. */
@@ -41,19 +39,11 @@ final class ColumnFetcher implements AutoCloseable {
 
   private final ObjectStore store;
   private final CacheSpace space;
-  private final ThreadPoolExecutor threads =
-      new ThreadPoolExecutor(
-          THREADS,
-          THREADS,
-          1,
-          TimeUnit.MINUTES,
-          new LinkedBlockingQueue<>(),
-          Threads.named("firn-fetch"));
+  private final ThreadPoolExecutor threads = Threads.pool("firn-fetch", THREADS);
 
   ColumnFetcher(ObjectStore store, CacheSpace space) {
     this.store = store;
     this.space = space;
-    threads.allowCoreThreadTimeOut(true);
   }
 
   /**
