@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,6 +45,22 @@ class CollectionTest extends CatalogFixture {
     }
     assertThat(store.list("")).hasSize(1);
     assertThat(count("partition_contents")).isOne();
+  }
+
+  @Test
+  void largeInlinePartitionsGoAFewAtATime() {
+    for (int row = 1; row <= 6; row++) {
+      NewPartition small = inline(row, row);
+      apply(append(table, new NewPartition(small.content(), false, 100, 600_000, small.zones())));
+    }
+    apply(rewrite(table, partitions(), stored(1, 6)));
+    Set<Long> left = new TreeSet<>();
+    catalog
+        .database()
+        .aroundEachCommit(() -> left.add(count("partitions WHERE object_key IS NULL")));
+
+    catalog.upkeep().collectRetired();
+    assertThat(left).containsExactly(0L, 2L, 4L, 6L);
   }
 
   @Test
