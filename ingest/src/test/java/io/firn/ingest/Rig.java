@@ -18,6 +18,7 @@ import io.firn.core.TableName;
 import io.firn.reader.PartitionFiles;
 import io.firn.reader.StoredRecords;
 import io.firn.storage.LocalObjectStore;
+import io.firn.storage.ObjectStore;
 import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -51,6 +52,14 @@ final class Rig implements AutoCloseable {
   }
 
   Rig(Path data, Map<String, String> overrides, UnaryOperator<Catalog> asSeenByLoader) {
+    this(data, overrides, asSeenByLoader, UnaryOperator.identity());
+  }
+
+  Rig(
+      Path data,
+      Map<String, String> overrides,
+      UnaryOperator<Catalog> asSeenByLoader,
+      UnaryOperator<ObjectStore> loadersStore) {
     settings = SettingsLoader.forData(data, overrides);
     store = new LocalObjectStore(settings.store());
     catalog = Catalogs.open(settings, store, Clock.systemUTC());
@@ -59,7 +68,7 @@ final class Rig implements AutoCloseable {
         new Ingest(
             settings,
             asSeenByLoader.apply(catalog),
-            store,
+            loadersStore.apply(store),
             stored,
             Clock.systemUTC(),
             any -> Optional.empty());
