@@ -9,6 +9,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -38,6 +39,24 @@ class IsoTimeTest {
               Math.floorDiv(time.micros(), 1_000_000),
               Math.floorMod(time.micros(), 1_000_000) * 1000L + time.extraNanos());
       assertThat(parsed).as(text).isEqualTo(OffsetDateTime.parse(text, format).toInstant());
+    }
+  }
+
+  @Test
+  void aTextIsReadAsIfNoneHadComeBefore() {
+    Random random = new Random(1);
+    IsoTime used = new IsoTime();
+    byte[] usual = "2024-02-29T23:59:58.123+01:00".getBytes(UTF_8);
+    for (int i = 0; i < 20_000; i++) {
+      byte[] text = usual.clone();
+      text[random.nextInt(text.length)] = (byte) "0123569 T:-Z.".charAt(random.nextInt(13));
+      int length = random.nextBoolean() ? text.length : random.nextInt(10, text.length);
+      IsoTime fresh = new IsoTime();
+      ValueType type = fresh.parse(text, 0, length);
+      assertThat(used.parse(text, 0, length)).isEqualTo(type);
+      if (type != ValueType.VARCHAR) {
+        assertThat(used.micros()).as(new String(text, 0, length, UTF_8)).isEqualTo(fresh.micros());
+      }
     }
   }
 

@@ -151,9 +151,9 @@ final class JsonWalker {
     descend(parser);
     int at = skipSpace(start + 1);
     if (byteAt(at) != ']') {
-      at = value(parser, element, at);
-      while (byteAt(at) == ',' || byteAt(at = skipSpace(at)) == ',') {
-        at = value(parser, element, at + 1);
+      at = skipSpace(value(parser, element, at));
+      while (byteAt(at) == ',') {
+        at = skipSpace(value(parser, element, at + 1));
       }
     }
     at = close(parser, at, ']');
@@ -203,8 +203,8 @@ final class JsonWalker {
         }
         previous.lastObject = serial;
       }
-      at = value(parser, child, at);
-    } while (byteAt(at) == ',' || byteAt(at = skipSpace(at)) == ',');
+      at = skipSpace(value(parser, child, at));
+    } while (byteAt(at) == ',');
     if (keysWithoutNode != null) {
       heldKeys.release(keysWithoutNode);
     }

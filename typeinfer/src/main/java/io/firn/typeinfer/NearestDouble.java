@@ -41,9 +41,9 @@ final class NearestDouble {
     // What was rounded off comes to less than two, so the decimal lies between these.
     double low = (double) product;
     double high = (double) (product + 2);
-    long shift = POWER_SHIFTS[exponent + MAX_EXPONENT] + Long.SIZE - raised;
+    int shift = POWER_SHIFTS[exponent + MAX_EXPONENT] + Long.SIZE - raised;
     return low == high
-        ? low * Double.longBitsToDouble((Double.MAX_EXPONENT + shift) << 52)
+        ? low * Double.longBitsToDouble((long) (Double.MAX_EXPONENT + shift) << 52)
         : Double.NaN;
   }
 }

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.ErrorReportConfiguration;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.io.ContentReference;
 import com.fasterxml.jackson.core.io.IOContext;
@@ -25,8 +24,7 @@ import java.util.Arrays;
  */
 public final class SliceParser extends UTF8StreamJsonParser {
   private static final int FEATURES =
-      JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature().getMask()
-          | StreamReadFeature.USE_FAST_DOUBLE_PARSER.mappedFeature().getMask();
+      JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature().getMask();
 
   /** Jackson holds a key several times over. */
   static final int MAX_KEY_BYTES = 1 << 20;
