@@ -43,14 +43,14 @@ public final class ParquetFile {
   private final List<Group> groups = new ArrayList<>();
   private final BloomSection bloomSection = new BloomSection();
   private Map<Integer, List<BloomFilter>> bloomFilters = Map.of();
-  private long position;
+  private boolean begun;
+  private long position = MAGIC.length;
   private long rows;
   private long rawBytes;
 
   public ParquetFile(Consumer<ByteBuffer> output, BufferPool pool) {
     this.output = output;
     this.pool = pool;
-    write(ByteBuffer.wrap(MAGIC));
   }
 
   long rawBytes() {
@@ -143,6 +143,11 @@ public final class ParquetFile {
   }
 
   private void write(ByteBuffer bytes) {
+    // Not in the constructor, whose failure would leave its caller nothing to close.
+    if (!begun) {
+      begun = true;
+      output.accept(ByteBuffer.wrap(MAGIC));
+    }
     position += bytes.remaining();
     output.accept(bytes);
   }
