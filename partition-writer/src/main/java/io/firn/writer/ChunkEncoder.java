@@ -13,8 +13,8 @@ import org.apache.parquet.format.Encoding;
 final class ChunkEncoder implements AutoCloseable {
   private static final int PAGE_BYTES = 1 << 20;
 
-  /** At the fast levels a first page shows how to compress the next ones, so it should be short. */
-  private static final int TRIAL_PAGE_BYTES = 128 << 10;
+  /** At the fast levels a page is a trial of how to compress the next ones, so it is short. */
+  private static final int FAST_PAGE_BYTES = 128 << 10;
 
   /** What is known of a column before any of it is written. */
   private record Analysis(DistinctValues distinct, Bounds bounds, Encoding encoding) {}
@@ -173,7 +173,7 @@ final class ChunkEncoder implements AutoCloseable {
         0,
         column.count(),
         analysis.encoding(),
-        packing.zstdLevel() < 0 ? TRIAL_PAGE_BYTES : PAGE_BYTES);
+        packing.isFast() ? FAST_PAGE_BYTES : PAGE_BYTES);
     return endChunk(spec, summary(column, analysis, chunkBytes()), analysis.encoding(), dataOffset);
   }
 

@@ -14,16 +14,18 @@ public record Packing(int zstdLevel, int recordPageBytes) {
   /** For loads that wait for a core: only what shrinks to a sixth or less is compressed at all. */
   public static final Packing HASTY = new Packing(-4, PAGE_BYTES);
 
-  /** For loads: a quarter less time than level 1, for two fifths more bytes. */
+  /** For loads: faster than level 1, and larger. */
   public static final Packing QUICK = new Packing(-3, PAGE_BYTES);
 
   /** For merges, whose results may be merged again. */
   public static final Packing USUAL = new Packing(1, PAGE_BYTES);
 
-  /**
-   * For partitions that will stay: up to a seventh smaller than level 1, in five times the time.
-   */
+  /** For partitions that will stay. Higher levels take much longer to save a few percent more. */
   public static final Packing DENSE = new Packing(6, PAGE_BYTES);
+
+  boolean isFast() {
+    return zstdLevel < 0;
+  }
 
   boolean isHasty() {
     return zstdLevel <= HASTY.zstdLevel;

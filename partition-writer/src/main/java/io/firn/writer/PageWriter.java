@@ -33,8 +33,11 @@ final class PageWriter implements AutoCloseable {
   /** A smaller page says too little about the next ones, and costs little anyway. */
   private static final int TELLING_BYTES = 32 << 10;
 
-  /** So many bytes of a column go the way that its last usual page suggested. */
-  private static final int BYTES_BETWEEN_TRIALS = 4 << 20;
+  /** At most so many bytes of a column go the way that its last usual page suggested. */
+  private static final int LONGEST_STRETCH = 4 << 20;
+
+  /** Entropy-coded pages may stay, so one odd page must not decide for many. */
+  private static final int FIRST_STRETCH = 256 << 10;
 
   private static final int SMALLEST_TABLE = 6;
 
@@ -66,6 +69,7 @@ final class PageWriter implements AutoCloseable {
   private final ZstdCompressCtx zstd;
   private final Packing packing;
   private Way shortcut = Way.USUAL;
+  private int stretch;
   private long bytesUntilTrial;
   private long uncompressedBytes;
   private boolean closed;
@@ -73,13 +77,14 @@ final class PageWriter implements AutoCloseable {
   PageWriter(Packing packing, BufferPool pool, OutputBlocks output) {
     this.packing = packing;
     zstd = requireNonNullElseGet(IDLE.poll(), ZstdCompressCtx::new);
-    zstd.setMinMatch(packing.zstdLevel() < 0 ? FEW_MATCHES : packing.isDense() ? TRUE_MATCHES : 0);
+    zstd.setMinMatch(packing.isFast() ? FEW_MATCHES : packing.isDense() ? TRUE_MATCHES : 0);
     this.output = output;
     page = new NativeBytes(pool, FIRST_BYTES);
     compressed = new NativeBytes(pool, FIRST_BYTES);
   }
 
   void startColumn() {
+    stretch = 0;
     bytesUntilTrial = 0;
   }
 
@@ -154,7 +159,8 @@ final class PageWriter implements AutoCloseable {
       bytesUntilTrial -= page.size();
     } else if (page.size() >= TELLING_BYTES) {
       shortcut = wayAfter((double) length / page.size());
-      bytesUntilTrial = BYTES_BETWEEN_TRIALS;
+      stretch = shortcut == Way.USUAL ? 0 : Math.min(LONGEST_STRETCH, 2 * stretch + FIRST_STRETCH);
+      bytesUntilTrial = shortcut == Way.FRAMED ? LONGEST_STRETCH : stretch;
     }
     return length;
   }
@@ -164,7 +170,7 @@ final class PageWriter implements AutoCloseable {
     if (packing.isHasty()) {
       return share > 1.0 / 6 ? Way.FRAMED : Way.USUAL;
     }
-    return packing.zstdLevel() < 0 && share > 0.66 && share < 0.97 ? Way.BY_FREQUENCY : Way.USUAL;
+    return packing.isFast() && share > 2.0 / 3 ? Way.BY_FREQUENCY : Way.USUAL;
   }
 
   @Override

@@ -155,6 +155,7 @@ public final class RowGroup implements AutoCloseable {
     }
   }
 
+  /** May be called again. */
   @Override
   public void close() {
     records.bytes().close();

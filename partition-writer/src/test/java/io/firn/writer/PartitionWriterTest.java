@@ -2,8 +2,12 @@ package io.firn.writer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.google.common.hash.Hashing;
+import com.google.common.io.BaseEncoding;
+import com.google.common.reflect.Reflection;
 import io.firn.catalog.NewPartition;
 import io.firn.core.Bounds;
 import io.firn.core.ColumnZone;
@@ -11,6 +15,7 @@ import io.firn.core.FixedColumn;
 import io.firn.core.RowOrigin;
 import io.firn.core.Trait;
 import io.firn.storage.LocalObjectStore;
+import io.firn.storage.ObjectStore;
 import io.firn.typeinfer.BatchBuilder;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -216,6 +221,14 @@ class PartitionWriterTest extends WriterFixture {
         .isLessThan(0.7);
   }
 
+  @Test
+  void anOddFirstPageDoesNotDecideForTheRest() {
+    Random random = new Random(1);
+    String usual = BaseEncoding.base64().encode(Hashing.sha512().hashInt(1).asBytes());
+    IntFunction<String> text = row -> row > 3000 ? usual : new BigInteger(450, random).toString(36);
+    assertThat(storedShareOfRaw(text, Packing.QUICK)).isLessThan(0.2);
+  }
+
   private double storedShareOfRaw(IntFunction<String> text, Packing packing) {
     try (BatchBuilder builder = new BatchBuilder(registry, pool, 0);
         PartitionWriter writer = writer(Long.MAX_VALUE, 0)) {
@@ -358,6 +371,33 @@ class PartitionWriterTest extends WriterFixture {
       writer.discard();
     }
     assertThat(new LocalObjectStore(folder).list("")).isEmpty();
+  }
+
+  @Test
+  void anUploadWhoseFirstWriteFailsIsAbandoned() {
+    ObjectStore local = new LocalObjectStore(folder);
+    ObjectStore full =
+        Reflection.newProxy(
+            ObjectStore.class,
+            (store, create, key) -> {
+              ObjectStore.Upload upload = (ObjectStore.Upload) create.invoke(local, key);
+              return Reflection.newProxy(
+                  ObjectStore.Upload.class,
+                  (proxy, method, arguments) -> {
+                    if (method.getName().equals("write")) {
+                      throw new IllegalStateException("full");
+                    }
+                    return method.invoke(upload, arguments);
+                  });
+            });
+    try (PartitionWriter writer =
+            new PartitionWriter(
+                full, () -> "t/p.parquet", new PartitionWriter.Sizes(100, 0), pool);
+        BatchBuilder builder = new BatchBuilder(registry, pool, 0)) {
+      builder.add(new RowOrigin(1, 0, null), 1, "{}".getBytes(UTF_8));
+      assertThatThrownBy(() -> append(writer, builder, true)).hasMessage("full");
+    }
+    assertThat(local.list("")).isEmpty();
   }
 
   private NewPartition write(boolean typed, long inlineBytes, List<String> records) {
