@@ -102,8 +102,13 @@ final class SegmentPipeline {
         }
         more = !segment.last() && loading.wantsMore();
         // There is no room to read on beside a huge record.
-        boolean waitsForAll = !more || services.memory().isOversize(segment.length());
-        awaitRoom(waitsForAll ? 1 : 2 * threads);
+        if (more && !services.memory().isOversize(segment.length())) {
+          awaitRoom(2 * threads - 1);
+        } else {
+          while (!inFlight.isEmpty()) {
+            awaitOldest();
+          }
+        }
       }
     } finally {
       abandoned = true;
@@ -112,21 +117,24 @@ final class SegmentPipeline {
   }
 
   /**
-   * Returns once fewer than so many segments are not yet encoded, and what is not yet written is
-   * less than as many of the largest size.
+   * Returns once at most so many segments are not yet encoded, and what is not yet written would
+   * fit in as many of the largest.
    */
   private void awaitRoom(int segments) {
-    long room = (segments - 1L) * share.largestSegment();
+    long room = (long) segments * share.largestSegment();
     while (!inFlight.isEmpty()
         && (inFlight.get(0).written().isDone()
-            || inFlight.stream().mapToLong(Step::inputBytes).sum() > room
-            || segments == 1)) {
-      Awaiting.resultOf(inFlight.get(0).written());
-      inFlight.remove(0);
+            || inFlight.stream().mapToLong(Step::inputBytes).sum() > room)) {
+      awaitOldest();
     }
-    if (inFlight.size() >= segments) {
-      Awaiting.resultOf(inFlight.get(inFlight.size() - segments).encoded());
+    if (inFlight.size() > segments) {
+      Awaiting.resultOf(inFlight.get(inFlight.size() - segments - 1).encoded());
     }
+  }
+
+  private void awaitOldest() {
+    Awaiting.resultOf(inFlight.get(0).written());
+    inFlight.remove(0);
   }
 
   private void write(RowGroup rowGroup) {

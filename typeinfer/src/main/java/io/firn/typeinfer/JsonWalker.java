@@ -211,7 +211,10 @@ final class JsonWalker {
     return close(parser, at, '}');
   }
 
-  /** Reads a key that was not the one expected, and expects it next time. */
+  /**
+   * Reads a key that was not the one expected, or not so spaced, and expects it next time. Its
+   * value starts at {@link #afterKey}.
+   */
   private @Nullable PathNode findChild(
       SliceParser parser,
       PathNode object,

@@ -2,6 +2,7 @@ package io.firn.typeinfer.avro;
 
 import io.firn.core.ErrorCode;
 import io.firn.core.FirnException;
+import io.firn.core.Words;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -12,8 +13,6 @@ import java.nio.ByteOrder;
 final class AvroInput {
   private static final VarHandle INTS =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final VarHandle LONGS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   /** Nulls and empty records take no bytes, so any number of them could be claimed. */
   private static final int MAX_EMPTY_ITEMS = 100_000;
@@ -89,7 +88,7 @@ final class AvroInput {
   }
 
   double readDouble() throws IOException {
-    return Double.longBitsToDouble((long) LONGS.get(bytes, skip(Double.BYTES)));
+    return Double.longBitsToDouble(Words.at(bytes, skip(Double.BYTES)));
   }
 
   /** Passes over a string or bytes, and returns where they start. */
