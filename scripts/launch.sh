@@ -58,8 +58,9 @@ choose_jvm() {
     flags+=(-XX:ThreadPriorityPolicy=1 -XX:-PrintWarnings -XX:JavaPriority1_To_OSPriority=12)
     flags+=(-XX:JavaPriority2_To_OSPriority=6 -XX:JavaPriority{9,10}_To_OSPriority=0)
     # The compiler shares the cores with the first loads, so it inlines less.
+    flags+=(-XX:FreqInlineSize=120 -XX:MaxRecursiveInlineLevel=0 -XX:MaxInlineLevel=9 -XX:InlineSmallCode=1000)
     # Loading classes is no reason to collect garbage.
-    flags+=(-XX:FreqInlineSize=120 -XX:MaxRecursiveInlineLevel=0 -XX:MetaspaceSize=128m)
+    flags+=(-XX:MetaspaceSize=128m)
     collector=-XX:+UseParallelGC
     list_jars '*'
   else
