@@ -42,7 +42,7 @@ public final class Ingest implements AutoCloseable {
   private record Claim(TableName table, Class<? extends Upload.Identity> kind, String key) {}
 
   /** Large loads give way to short queries and small loads, but not to long queries. */
-  private static final int BULK_PRIORITY = Thread.MIN_PRIORITY + 1;
+  static final int BULK_PRIORITY = Thread.MIN_PRIORITY + 1;
 
   private final Services services;
   private final ThreadPoolExecutor groups;

@@ -30,7 +30,7 @@ final class SegmentPipeline {
 
   /** They mostly wait for the store, and a load has work for one at a time. */
   private static final Executor WRITERS =
-      Executors.newCachedThreadPool(Threads.named("firn-write"));
+      Executors.newCachedThreadPool(Threads.named("firn-write", Ingest.BULK_PRIORITY));
 
   private record Step(
       int inputBytes,
