@@ -120,16 +120,19 @@ final class Dictionary {
     if (length < Long.BYTES) {
       return (bytes.getLong(offset) & ((1L << (length * Byte.SIZE)) - 1)) | (long) length << 56;
     }
-    long hash = length;
+    long hash = length * MIXER;
     int last = offset + length - Long.BYTES;
-    for (int at = offset; at < last; at += Long.BYTES) {
-      hash = mix(hash ^ bytes.getLong(at));
+    int at = offset;
+    for (; at < last - Long.BYTES; at += 2 * Long.BYTES) {
+      hash = mix(hash, bytes.getLong(at), bytes.getLong(at + Long.BYTES));
     }
-    return mix(hash ^ bytes.getLong(last)) | HASHED;
+    return mix(hash, bytes.getLong(Math.min(at, last)), bytes.getLong(last)) | HASHED;
   }
 
-  private static long mix(long value) {
-    return Math.multiplyHigh(value, MIXER) ^ (value * MIXER);
+  private static long mix(long hash, long word, long nextWord) {
+    long left = word ^ hash;
+    long right = nextWord ^ MIXER;
+    return Math.multiplyHigh(left, right) ^ (left * right);
   }
 
   private static boolean equal(BytesColumn column, int other, int offset, int length) {

@@ -69,6 +69,7 @@ final class PageWriter implements AutoCloseable {
   private final ZstdCompressCtx zstd;
   private final Packing packing;
   private Way shortcut = Way.USUAL;
+  private boolean lastTrialPaid;
   private int stretch;
   private long bytesUntilTrial;
   private long uncompressedBytes;
@@ -84,8 +85,15 @@ final class PageWriter implements AutoCloseable {
   }
 
   void startColumn() {
+    lastTrialPaid = false;
     stretch = 0;
     bytesUntilTrial = 0;
+  }
+
+  /** A hasty load's trial is short, since what it mostly learns is not to compress. */
+  int nextPageBytes(int usual) {
+    boolean inDoubt = packing.isHasty() && bytesUntilTrial <= 0 && !lastTrialPaid;
+    return inDoubt ? Math.min(usual, 2 * TELLING_BYTES) : usual;
   }
 
   int position() {
@@ -159,7 +167,8 @@ final class PageWriter implements AutoCloseable {
       bytesUntilTrial -= page.size();
     } else if (page.size() >= TELLING_BYTES) {
       shortcut = wayAfter((double) length / page.size());
-      stretch = shortcut == Way.USUAL ? 0 : Math.min(LONGEST_STRETCH, 2 * stretch + FIRST_STRETCH);
+      lastTrialPaid = shortcut == Way.USUAL;
+      stretch = lastTrialPaid ? 0 : Math.min(LONGEST_STRETCH, 2 * stretch + FIRST_STRETCH);
       bytesUntilTrial = shortcut == Way.FRAMED ? LONGEST_STRETCH : stretch;
     }
     return length;

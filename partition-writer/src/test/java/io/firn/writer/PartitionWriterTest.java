@@ -14,9 +14,11 @@ import io.firn.core.ColumnZone;
 import io.firn.core.FixedColumn;
 import io.firn.core.RowOrigin;
 import io.firn.core.Trait;
+import io.firn.core.ValueType;
 import io.firn.storage.LocalObjectStore;
 import io.firn.storage.ObjectStore;
 import io.firn.typeinfer.BatchBuilder;
+import io.firn.typeinfer.column.BytesColumn;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
@@ -219,6 +221,23 @@ class PartitionWriterTest extends WriterFixture {
         row -> Long.toHexString(random.nextLong()) + Long.toHexString(random.nextLong());
     assertThat(storedShareOfRaw(row -> hex.apply(row) + hex.apply(row), Packing.QUICK))
         .isLessThan(0.7);
+  }
+
+  @Test
+  void textsThatDifferInAnyOneByteShareADictionary() {
+    for (int length = 1; length <= 50; length++) {
+      try (BytesColumn texts = new BytesColumn(ValueType.VARCHAR, pool, 0)) {
+        for (int row = 0; row < 3 * length; row++) {
+          byte[] text = new byte[length];
+          text[row % length] = 1;
+          texts.add(row, text, 0, length);
+        }
+        Dictionary dictionary = new Dictionary();
+
+        assertThat(dictionary.build(texts)).as("of length %d", length).isTrue();
+        assertThat(dictionary.entries()).isEqualTo(length);
+      }
+    }
   }
 
   @Test
