@@ -1,17 +1,23 @@
 package io.firn.bench.engine;
 
+import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.firn.bench.data.DataSet;
 import io.firn.bench.data.Probe;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A real {@code ./firn serve} with its default settings. Each load goes to a new table. */
 public final class Firn implements Engine {
@@ -27,7 +33,7 @@ public final class Firn implements Engine {
     }
   }
 
-  private static final long SHORTEST_PAUSE_NANOS = 4_000_000;
+  private static final long SHORTEST_PAUSE_NANOS = 2_000_000;
   private static final long SECOND_NANOS = 1_000_000_000;
 
   private final Route route;
@@ -37,7 +43,8 @@ public final class Firn implements Engine {
   private DataSet data;
   private int loads;
   private long previousLoadNanos;
-  private long firstPollNanos;
+  private int filesPerLoad;
+  private Set<File> earlierFiles = Set.of();
 
   public Firn(Path checkout, Route route, Path folder, DataSet data) throws IOException {
 
@@ -52,7 +59,6 @@ public final class Firn implements Engine {
   public void switchTo(DataSet next) {
     data = next;
     previousLoadNanos = 0;
-    firstPollNanos = 0;
   }
 
   @Override
@@ -63,6 +69,10 @@ public final class Firn implements Engine {
     if (route == Route.INBOX) {
       Files.createDirectories(inbox());
       Folders.linkOrCopy(data.file(), staged());
+      // The fewest seen, since maintenance writes files too.
+      filesPerLoad =
+          previousLoadNanos == 0 ? Integer.MAX_VALUE : Math.min(filesPerLoad, newFiles());
+      earlierFiles = partitionFiles();
     }
   }
 
@@ -81,21 +91,22 @@ public final class Firn implements Engine {
   }
 
   /**
-   * Polls take cores from the load, so they start at four fifths of the previous load's time, or at
-   * half if that load was done by its first poll. They pause for a fiftieth of the time so far. Any
-   * lateness counts against Firn.
+   * Polls take cores from the load, and no peer is polled. So they start only once the load has
+   * written as many files as the earlier ones, or has taken twice as long as the last. They pause
+   * for a fiftieth of the time since then. Any lateness counts against Firn.
    */
   private long awaitRows(Duration limit) throws IOException, TimeoutException {
     long start = System.nanoTime();
     long nextLookAtHistory = previousLoadNanos + 2 * SECOND_NANOS;
-    long pause = firstPollNanos;
-    for (int polls = 1; ; polls++) {
-      Uninterruptibles.sleepUninterruptibly(Duration.ofNanos(pause));
+    while (newFiles() < filesPerLoad && System.nanoTime() - start < 2 * previousLoadNanos) {
+      pauseAfter(0);
+    }
+    long firstPoll = System.nanoTime();
+    while (true) {
       long rows = count();
       long elapsed = System.nanoTime() - start;
       if (rows > 0) { // a file is visible whole or not at all
         previousLoadNanos = elapsed;
-        firstPollNanos = polls == 1 ? elapsed / 2 : elapsed * 4 / 5;
         return rows;
       }
       if (elapsed > limit.toNanos()) {
@@ -109,8 +120,30 @@ public final class Firn implements Engine {
           throw new IOException(error.get(0));
         }
       }
-      pause = Math.max(SHORTEST_PAUSE_NANOS, Math.min(elapsed / 50, SECOND_NANOS / 10));
+      pauseAfter(System.nanoTime() - firstPoll);
     }
+  }
+
+  private static void pauseAfter(long waitedNanos) {
+    Uninterruptibles.sleepUninterruptibly(
+        Duration.ofNanos(
+            Math.max(SHORTEST_PAUSE_NANOS, Math.min(waitedNanos / 50, SECOND_NANOS / 10))));
+  }
+
+  private int newFiles() {
+    return Sets.difference(partitionFiles(), earlierFiles).size();
+  }
+
+  /** By names alone, since the server renames and deletes files meanwhile. */
+  private Set<File> partitionFiles() {
+    return entries(folder.resolve("data/store").toFile())
+        .flatMap(Firn::entries)
+        .filter(file -> file.getName().endsWith(".parquet"))
+        .collect(Collectors.toSet());
+  }
+
+  private static Stream<File> entries(File folder) {
+    return Stream.ofNullable(folder.listFiles()).flatMap(Arrays::stream);
   }
 
   private long count() throws IOException {
