@@ -33,6 +33,9 @@ final class PageWriter implements AutoCloseable {
   /** A smaller page says too little about the next ones, and costs little anyway. */
   private static final int TELLING_BYTES = 32 << 10;
 
+  /** Long values may repeat only each other, which fewer would not show. */
+  private static final int TELLING_VALUES = 32;
+
   /** At most so many bytes of a column go the way that its last usual page suggested. */
   private static final int LONGEST_STRETCH = 4 << 20;
 
@@ -91,9 +94,10 @@ final class PageWriter implements AutoCloseable {
   }
 
   /** A hasty load's trial is short, since what it mostly learns is not to compress. */
-  int nextPageBytes(int usual) {
+  int nextPageBytes(int usual, long meanValueBytes) {
     boolean inDoubt = packing.isHasty() && bytesUntilTrial <= 0 && !lastTrialPaid;
-    return inDoubt ? Math.min(usual, 2 * TELLING_BYTES) : usual;
+    long trial = Math.max(2 * TELLING_BYTES, TELLING_VALUES * meanValueBytes);
+    return inDoubt ? (int) Math.min(usual, trial) : usual;
   }
 
   int position() {

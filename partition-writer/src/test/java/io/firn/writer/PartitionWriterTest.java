@@ -248,10 +248,20 @@ class PartitionWriterTest extends WriterFixture {
     assertThat(storedShareOfRaw(text, Packing.QUICK)).isLessThan(0.2);
   }
 
+  @Test
+  void longRecordsThatRepeatOnlyEachOtherAreCompressedInHaste() {
+    String shared = new BigInteger(64_000, new Random(1)).toString(36);
+    assertThat(storedShareOfRaw(row -> shared + row, 500, Packing.HASTY)).isLessThan(0.1);
+  }
+
   private double storedShareOfRaw(IntFunction<String> text, Packing packing) {
+    return storedShareOfRaw(text, 50_000, packing);
+  }
+
+  private double storedShareOfRaw(IntFunction<String> text, int rows, Packing packing) {
     try (BatchBuilder builder = new BatchBuilder(registry, pool, 0);
         PartitionWriter writer = writer(Long.MAX_VALUE, 0)) {
-      for (int row = 0; row < 50_000; row++) {
+      for (int row = 0; row < rows; row++) {
         byte[] record = ("{\"t\":\"" + text.apply(row) + "\"}").getBytes(UTF_8);
         builder.add(new RowOrigin(1, 0, null), row, record);
       }

@@ -91,9 +91,9 @@ public final class Firn implements Engine {
   }
 
   /**
-   * Polls take cores from the load, and no peer is polled. So they start only once the load has
-   * written as many files as the earlier ones, or has taken twice as long as the last. They pause
-   * for a fiftieth of the time since then. Any lateness counts against Firn.
+   * Polls take cores from the load, and no peer is polled. So, after the first load, they start
+   * only once it has written as many files as the earlier ones, or has taken twice as long as the
+   * last. They pause for a fiftieth of the time since then. Any lateness counts against Firn.
    */
   private long awaitRows(Duration limit) throws IOException, TimeoutException {
     long start = System.nanoTime();
