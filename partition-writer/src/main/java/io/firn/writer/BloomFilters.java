@@ -127,7 +127,7 @@ final class BloomFilters {
    * Whether the texts are short, and most of a sample has no space or slash, as prose and URLs do.
    */
   private static boolean areWords(BytesColumn texts, int shortest) {
-    int meanLength = texts.offset(texts.count()) / texts.count();
+    int meanLength = texts.meanLength();
     if (meanLength < shortest || meanLength > LONGEST_ID) {
       return false;
     }

@@ -189,8 +189,7 @@ final class ChunkEncoder implements AutoCloseable {
     while (from < end) {
       int count = Math.min(ValueEncoder.PAGE_VALUES, end - from);
       if (!coded && column instanceof BytesColumn texts) {
-        int mean = texts.offset(texts.count()) / texts.count();
-        count = texts.valuesWithin(pages.nextPageBytes(pageBytes, mean), from, count);
+        count = texts.valuesWithin(pages.nextPageBytes(pageBytes, texts.meanLength()), from, count);
       }
       int pageRows = levels.writePage(count, pages.body);
       if (coded) {

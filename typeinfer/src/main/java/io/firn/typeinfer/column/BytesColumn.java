@@ -122,6 +122,11 @@ public final class BytesColumn extends Column {
     return fitting;
   }
 
+  /** For a column with at least one value. */
+  public int meanLength() {
+    return offset(count()) / count();
+  }
+
   public int length(int index) {
     return offset(index + 1) - offset(index);
   }
